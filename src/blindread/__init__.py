@@ -1,0 +1,1 @@
+"""See what a reader who has only the text takes from it."""

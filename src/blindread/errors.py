@@ -1,0 +1,38 @@
+"""Every error that blindread raises on purpose. Each message names the cause and the next step."""
+
+
+class BlindreadError(Exception):
+    """The base of all errors that are worth showing to a person as they are."""
+
+
+class UsageError(BlindreadError):
+    """An argument or a setting cannot be used."""
+
+
+class InputError(BlindreadError):
+    """A document cannot be read."""
+
+
+class StoreError(BlindreadError):
+    """The log cannot be opened, read or written."""
+
+
+class ReplyError(BlindreadError):
+    """A reply arrived, and is not what was asked for."""
+
+
+class SeatError(BlindreadError):
+    """A seat gave no usable answer to one request, and would give none if asked again now."""
+
+
+class SeatUnavailableError(SeatError):
+    """A seat can answer no request at all: its key is missing or refused, or its model or program does not exist."""
+
+
+class SeatBusyError(SeatError):
+    """A seat failed in a way that may pass, so the same request is worth sending again."""
+
+    def __init__(self, message: str, *, rate_limited: bool = False, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.rate_limited = rate_limited
+        self.retry_after = retry_after

@@ -1,0 +1,1 @@
+"""Sections, anchoring and languages, as pure functions."""
