@@ -1,0 +1,90 @@
+"""Reading the JSON bodies of requests and replies, in each provider's dialect, without trusting their shape."""
+
+from typing import Any
+
+Json = dict[str, Any]
+
+_STATUS_BY_WORD = {"rate_limit": 429, "authentication": 401, "permission": 403, "not_found": 404, "invalid": 400}
+
+
+def dig(node: Any, *path: str | int) -> Any:
+    """The value at a path, or None if any step is missing."""
+    try:
+        for step in path:
+            node = node[step]
+    except (LookupError, TypeError):
+        return None
+    return node
+
+
+def error_status(body: Json) -> int | None:
+    """The HTTP status that an error inside a successful reply stands for, or None if there is no error."""
+    error = body.get("error")
+    if not error:
+        return None
+    code = str(dig(error, "code"))
+    if code.isdecimal() and 400 <= int(code) < 600:
+        return int(code)
+    label = f"{code} {dig(error, 'type')}"
+    return next((status for word, status in _STATUS_BY_WORD.items() if word in label), 500)
+
+
+def error_words(body: Any) -> str | None:
+    """The message in an error's body."""
+    candidates = (dig(body, "error", "message"), dig(body, "message"), dig(body, "error"), dig(body, "detail"), body)
+    return next((words for words in candidates if words and isinstance(words, str)), None)
+
+
+def mend_chat_completion(body: Json) -> Json:
+    """Keep what matters in a chat completion, and fill in all that the SDK demands and small servers leave out."""
+    choice = dig(body, "choices", 0)
+    finish = dig(choice, "finish_reason")
+    if not (finish or isinstance(dig(choice, "message"), dict)):
+        return body
+    message = {name: dig(choice, "message", name) for name in ("content", "refusal")}
+    return {
+        "id": "",
+        "object": "chat.completion",
+        "created": 0,
+        "model": str(body.get("model") or ""),
+        "provider": str(body.get("provider") or ""),
+        "choices": [{"index": 0, "finish_reason": finish or "stop", "message": {"role": "assistant", **message}}],
+        "usage": _mend_usage(body),
+    }
+
+
+def _mend_usage(body: Json) -> Json:
+    read = _count(dig(body, "usage", "prompt_tokens") or body.get("prompt_eval_count"))
+    written = _count(dig(body, "usage", "completion_tokens") or body.get("eval_count"))
+    cost = dig(body, "usage", "cost")
+    return {
+        "prompt_tokens": read,
+        "completion_tokens": written,
+        "total_tokens": read + written,
+        "prompt_tokens_details": {
+            "cached_tokens": _count(dig(body, "usage", "prompt_tokens_details", "cached_tokens"))
+        },
+        "cost": cost if isinstance(cost, int | float) else None,
+    }
+
+
+def _count(value: Any) -> int:
+    return value if isinstance(value, int) and value > 0 else 0
+
+
+def effort_in(request: Json, asked: str) -> str | None:
+    """The effort that a request carries. A model that takes a budget of tokens gets one that stands for `asked`."""
+    gemini = dig(request, "generationConfig", "thinkingConfig")
+    level = (
+        request.get("reasoning_effort")
+        or dig(request, "reasoning", "effort")
+        or dig(request, "output_config", "effort")
+        or dig(gemini, "thinking_level")
+        or dig(gemini, "thinkingLevel")
+    )
+    if level:
+        return str(level).lower()
+    if dig(gemini, "thinking_budget") or dig(gemini, "thinkingBudget") or dig(request, "thinking", "budget_tokens"):
+        return "minimal" if asked == "none" else asked
+    switched_off = gemini or request.get("thinking")
+    return "none" if asked == "none" and switched_off else None

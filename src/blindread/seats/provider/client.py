@@ -1,0 +1,108 @@
+"""One seat's connection to its model: a request in, a completion or a `SeatError` out."""
+
+import json
+import logging
+
+from pydantic_ai.direct import model_request
+from pydantic_ai.messages import BinaryContent, ModelRequest, ModelResponse, UserPromptPart
+
+from blindread.calls.request import Completion, Request
+from blindread.errors import SeatError
+from blindread.seats.base import SeatSpec
+from blindread.seats.provider import failures, pricing
+from blindread.seats.provider.bodies import effort_in
+from blindread.seats.provider.catalog import PROVIDERS
+from blindread.seats.provider.endpoint import Endpoint
+from blindread.seats.provider.models import build_model
+from blindread.seats.provider.options import Option, named_in, options_for, parameters, settings
+from blindread.seats.provider.truncation import was_truncated
+from blindread.seats.provider.wire import Exchange, Wire, watch
+
+_log = logging.getLogger("blindread")
+
+
+class Client:
+    """Slow to build, since it imports an SDK: do that off the event loop."""
+
+    def __init__(self, spec: SeatSpec, endpoint: Endpoint) -> None:
+        self._spec = spec
+        self._endpoint = endpoint
+        self._wire = Wire(endpoint.key)
+        self._model = build_model(spec, endpoint, self._wire)
+        self._options = options_for(spec)
+        self._notices: set[str] = set()
+        _ = self._model.profile  # Loads the price list, which would otherwise hold up the first calls.
+
+    async def ask(self, request: Request) -> Completion:
+        """Send the request once, and again only without a parameter that the server has refused."""
+        while True:
+            options = frozenset(self._options)
+            exchange = watch()
+            try:
+                response = await self._send(request, options)
+            except Exception as error:
+                if not self._give_up_an_option(error, options, exchange):
+                    failure = failures.failure_of(error, exchange, self._endpoint, had_images=bool(request.images))
+                    raise failure from None  # The library's error may hold the key.
+            else:
+                failures.check_finished(response, self._endpoint)
+                self._check_read_whole(request, response)
+                return self._completion(response, self._effort(exchange) if Option.EFFORT in options else None)
+
+    async def close(self) -> None:
+        await self._wire.aclose()
+
+    async def _send(self, request: Request, options: frozenset[Option]) -> ModelResponse:
+        images = [BinaryContent(image.data, media_type=image.media_type) for image in request.images]
+        prompt = UserPromptPart([request.prompt, *images] if images else request.prompt)
+        return await model_request(
+            self._model,
+            [ModelRequest([prompt], instructions=request.system or None)],
+            model_settings=settings(self._spec, options),
+            model_request_parameters=parameters(request, options),
+            instrument=False,
+        )
+
+    def _give_up_an_option(self, error: Exception, options: frozenset[Option], exchange: Exchange) -> bool:
+        if not failures.may_name_a_parameter(error):
+            return False
+        sent = options if self._effort_sent(exchange) else options - {Option.EFFORT}
+        words = failures.words_of(error)
+        refused = named_in(words, sent)
+        if refused in self._options:  # Calls that were in flight together are all refused.
+            self._options.remove(refused)
+            self._notify(f"{refused.notice} ({self._endpoint.quote(words)})")
+        return refused is not None
+
+    def _check_read_whole(self, request: Request, response: ModelResponse) -> None:
+        read = response.usage.input_tokens
+        if PROVIDERS[self._spec.kind].self_hosted and was_truncated(request.system + request.prompt, read):
+            raise SeatError(
+                f"the prompt was truncated: the server read only {read:,} tokens of it. "
+                "Give the model a larger context window (for Ollama, set OLLAMA_CONTEXT_LENGTH on the server)"
+            )
+
+    def _effort_sent(self, exchange: Exchange) -> str | None:
+        """pydantic-ai lowers or drops an effort that a model lacks, and only the request's bytes show it."""
+        return effort_in(json.loads(exchange.sent), self._spec.effort) if self._spec.effort else None
+
+    def _effort(self, exchange: Exchange) -> str | None:
+        effort = self._effort_sent(exchange)
+        if effort != self._spec.effort:
+            self._notify(f"has no effort '{self._spec.effort}'; using {repr(effort) if effort else 'its default'}")
+        return effort
+
+    def _completion(self, response: ModelResponse, effort: str | None) -> Completion:
+        return Completion(
+            text=self._endpoint.redact(response.text or ""),
+            model=self._endpoint.redact(response.model_name or self._spec.model),
+            effort=effort,
+            input_tokens=response.usage.input_tokens,
+            output_tokens=response.usage.output_tokens,
+            cost=pricing.cost(self._spec, response),
+        )
+
+    def _notify(self, notice: str) -> None:
+        if notice not in self._notices:
+            self._notices.add(notice)
+            _log.warning("%s:%s %s", self._spec.kind, self._spec.model, notice)

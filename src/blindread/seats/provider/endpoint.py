@@ -1,0 +1,84 @@
+"""Where a seat's requests go, and the key that goes with them."""
+
+import os
+import re
+from dataclasses import dataclass, field
+from urllib.parse import urlsplit
+
+from blindread.errors import SeatUnavailableError
+from blindread.seats.base import SeatSpec
+from blindread.seats.provider.catalog import PROVIDERS, Provider
+
+_SHORTEST_SECRET = 8
+"""Anything shorter is a placeholder such as `none`, and hiding it would garble ordinary words."""
+_LONGEST_QUOTE = 300
+_OLLAMA_PORT = 11434
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    url: str = field(repr=False)
+    key: str | None = field(repr=False)
+    key_var: str
+    """The variable that the key came from, or that should hold it."""
+
+    @property
+    def host(self) -> str:
+        """The server's name and port, without any password in its URL."""
+        return urlsplit(self.url).netloc.rpartition("@")[2]
+
+    def redact(self, text: str) -> str:
+        return text.replace(self.key, "[key]") if self.key and len(self.key) >= _SHORTEST_SECRET else text
+
+    def quote(self, words: str) -> str:
+        """A server's or a library's words, as one short printable line with no key in it."""
+        words = self.redact(words)
+        if self.key:
+            words = re.sub(rf"(?<!\w){re.escape(self.key)}(?!\w)", "[key]", words)
+        line = " ".join("".join(char if char.isprintable() else " " for char in words).split())
+        return line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"
+
+
+def locate(spec: SeatSpec) -> Endpoint:
+    """Read a seat's URL and key from its spec and the environment. Raises `SeatUnavailableError`."""
+    provider = PROVIDERS[spec.kind]
+    key_vars = (spec.key_env,) if spec.key_env else provider.key_vars
+    key_var = next(filter(_setting, key_vars), key_vars[0])
+    key = _setting(key_var)
+    if key is None and (spec.key_env or not provider.self_hosted):
+        raise SeatUnavailableError(f"no key for {spec.kind}: set {' or '.join(key_vars)}")
+    if key and not (key.isascii() and key.isprintable()):
+        raise SeatUnavailableError(f"{key_var} holds characters that no key has: set it again")
+    return Endpoint(_url(spec, provider), key, key_var)
+
+
+def _setting(name: str) -> str | None:
+    return os.environ.get(name, "").strip() or None
+
+
+def _url(spec: SeatSpec, provider: Provider) -> str:
+    url_var = None if spec.url else next(filter(_setting, provider.url_vars), None)
+    url = _setting(url_var) if url_var else spec.url or provider.default_url
+    if url is None:
+        raise SeatUnavailableError(f"{spec.kind} needs a URL: write {spec.kind}:MODEL@http://HOST/v1")
+    try:
+        return _base_url(url.rstrip("/"), provider)
+    except ValueError:
+        raise SeatUnavailableError(f"{url_var or 'the URL of the seat'} is not an http or https address") from None
+
+
+def _base_url(url: str, provider: Provider) -> str:
+    """The URL as the provider's SDK wants it, whether or not it was written with the API's version."""
+    if provider.api == "ollama" and "://" not in url:
+        bare = urlsplit(f"http://{url}")
+        url = f"http://{bare.netloc}{'' if bare.port else f':{_OLLAMA_PORT}'}{bare.path}"
+    parts = urlsplit(url)
+    if parts.scheme not in {"http", "https"} or not parts.hostname or parts.port == 0:
+        raise ValueError(url)
+    match provider.api:
+        case "anthropic" | "google":
+            return url.removesuffix("/v1").removesuffix("/v1beta")
+        case "ollama":
+            return f"{url.removesuffix('/v1')}/v1"
+        case _:
+            return url

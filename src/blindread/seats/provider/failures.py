@@ -1,0 +1,92 @@
+"""Turning all that can go wrong in a call into the `SeatError` that tells the runner what to do next."""
+
+import re
+
+from pydantic_ai import exceptions as ai
+from pydantic_ai.messages import ModelResponse
+
+from blindread.errors import SeatBusyError, SeatError, SeatUnavailableError
+from blindread.seats.provider.bodies import error_words
+from blindread.seats.provider.endpoint import Endpoint
+from blindread.seats.provider.wire import Exchange
+
+_ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal", re.IGNORECASE)
+_UNSUPPORTED = re.compile(r"support|not a |missing|unknown|not allowed", re.IGNORECASE)
+_MODERATED = re.compile(r"moderation|flagged|content.(filter|policy|management)", re.IGNORECASE)
+_CUT_OFF = frozenset({"length", "max_tokens", "model_length"})
+_BROKEN_OFF = frozenset({"error", "abort", "insufficient_system_resource"})
+
+
+def words_of(error: Exception) -> str:
+    """What the provider said, or else what the library says. It may hold a key."""
+    body = getattr(error, "body", None)
+    if isinstance(error, ai.ModelHTTPError):
+        return error_words(body) or str(body or "no reason given")
+    return error_words(body) or str(error).partition("\n")[0] or type(error).__name__
+
+
+def may_name_a_parameter(error: Exception) -> bool:
+    too_long = isinstance(error, ai.ModelContextWindowExceededError)
+    return isinstance(error, ai.ModelHTTPError) and error.status_code in {400, 422} and not too_long
+
+
+def failure_of(error: Exception, exchange: Exchange, endpoint: Endpoint, *, had_images: bool) -> SeatError:
+    words = endpoint.quote(words_of(error))
+    if had_images and _ABOUT_IMAGES.search(words) and _UNSUPPORTED.search(words):
+        return SeatError(f"the model cannot see these images, so choose one that can: {words}")
+    if isinstance(error, ai.ModelHTTPError) and error.status_code >= 400:
+        return _http_failure(error, f"HTTP {error.status_code}: {words}", endpoint)
+    if not exchange.sent:
+        return SeatError(f"the request could not be made: {words}")
+    if exchange.status is None:
+        return SeatBusyError(f"no answer from {endpoint.host}: {endpoint.quote(_root_cause(error))}")
+    if 300 <= exchange.status < 400:
+        return SeatUnavailableError(f"{endpoint.host} redirects elsewhere (HTTP {exchange.status}): check the URL")
+    return SeatBusyError(f"{endpoint.host} sent something that is not a model's reply: {words}")
+
+
+def _http_failure(error: ai.ModelHTTPError, said: str, endpoint: Endpoint) -> SeatError:
+    status = error.status_code
+    if isinstance(error, ai.ModelQuotaExceededError) or status == 402:
+        return SeatUnavailableError(f"the account's credit or quota is used up ({said})")
+    if status in {400, 403} and _MODERATED.search(said):
+        return SeatError(f"the provider's content filter refused the request ({said})")
+    if isinstance(error, ai.ModelAuthenticationError) or status in {401, 403}:
+        return SeatUnavailableError(
+            f"access was refused: {'check' if endpoint.key else 'set'} {endpoint.key_var} ({said})"
+        )
+    if isinstance(error, ai.ModelNotFoundError) or status in {404, 405}:
+        return SeatUnavailableError(f"not found at {endpoint.host}: check the model's name and the URL ({said})")
+    if isinstance(error, ai.ModelContextWindowExceededError):
+        return SeatError(f"the prompt is too long for the model ({said})")
+    if status == 429:
+        return SeatBusyError(f"rate limited ({said})", rate_limited=True, retry_after=_retry_after(error))
+    if status >= 500 or status == 408:
+        return SeatBusyError(f"the provider failed ({said})", retry_after=_retry_after(error))
+    return SeatError(f"the provider rejected the request ({said})")
+
+
+def _retry_after(error: ai.ModelHTTPError) -> float | None:
+    """pydantic-ai reads every form of it but a fraction of a second."""
+    header = (error.headers or {}).get("retry-after", "")
+    return float(header) if error.retry_after is None and re.fullmatch(r"\d+\.\d+", header) else error.retry_after
+
+
+def _root_cause(error: BaseException) -> str:
+    """The innermost message: the SDKs themselves say only "Connection error"."""
+    return (error.__cause__ and _root_cause(error.__cause__)) or str(error)
+
+
+def check_finished(response: ModelResponse, endpoint: Endpoint) -> None:
+    """Raise unless the model said all that it meant to."""
+    details = response.provider_details or {}
+    reasons = {response.finish_reason, details.get("finish_reason")}
+    if "content_filter" in reasons or "refusal" in reasons:
+        why = details.get("refusal") or details.get("block_reason") or details.get("finish_reason") or "no reason given"
+        raise SeatError(f"the model refused, or a content filter stopped its reply: {endpoint.quote(str(why))}")
+    if reasons & _CUT_OFF:
+        raise SeatError("the reply was cut off at the model's length limit: try a lower effort or another model")
+    if reasons & _BROKEN_OFF:
+        raise SeatBusyError("the provider failed partway through the reply")
+    if response.finish_reason is None and not response.text:
+        raise SeatBusyError(f"{endpoint.host} sent an empty reply")

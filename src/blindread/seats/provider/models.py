@@ -1,0 +1,92 @@
+"""Building pydantic-ai's model for each API. Each imports only its own SDK, and turns that SDK's retries off.
+
+The URL and the key are always passed in, so no SDK looks for its own in the environment.
+"""
+
+from typing import TYPE_CHECKING
+
+from pydantic_ai.models import Model
+from pydantic_ai.profiles import ModelProfile
+
+from blindread.seats.base import SeatSpec
+from blindread.seats.provider.catalog import PROVIDERS
+from blindread.seats.provider.endpoint import Endpoint
+from blindread.seats.provider.wire import Wire
+
+if TYPE_CHECKING:
+    from openai import AsyncOpenAI
+
+# pydantic-ai cuts `<think>…</think>` out of any place in a reply, even out of a quote from the document.
+_VERBATIM = ModelProfile(thinking_tags=("\0<", "\0>"))
+
+
+def build_model(spec: SeatSpec, endpoint: Endpoint, wire: Wire) -> Model:
+    match PROVIDERS[spec.kind].api:
+        case "anthropic":
+            return _anthropic(spec, endpoint, wire)
+        case "google":
+            return _google(spec, endpoint, wire)
+        case "openai":
+            return _openai(spec, _openai_client(endpoint, wire))
+        case "openrouter":
+            return _openrouter(spec, _openai_client(endpoint, wire))
+        case "ollama":
+            return _ollama(spec, _openai_client(endpoint, wire))
+        case "chat":
+            return _chat(spec, _openai_client(endpoint, wire))
+
+
+def _anthropic(spec: SeatSpec, endpoint: Endpoint, wire: Wire) -> Model:
+    from anthropic import AsyncAnthropic
+    from pydantic_ai.models.anthropic import AnthropicModel
+    from pydantic_ai.providers.anthropic import AnthropicProvider
+
+    # With its default time-out the SDK insists on streaming any request that allows a long reply.
+    client = AsyncAnthropic(api_key=endpoint.key, base_url=endpoint.url, http_client=wire, max_retries=0, timeout=None)
+    return AnthropicModel(spec.model, provider=AnthropicProvider(anthropic_client=client))
+
+
+def _google(spec: SeatSpec, endpoint: Endpoint, wire: Wire) -> Model:
+    from google.genai.types import HttpRetryOptions
+    from pydantic_ai.models.google import GoogleModel
+    from pydantic_ai.providers.google import GoogleProvider
+
+    once = HttpRetryOptions(attempts=1)
+    provider = GoogleProvider(api_key=endpoint.key, base_url=endpoint.url, http_client=wire, retry_options=once)
+    return GoogleModel(spec.model, provider=provider)
+
+
+def _openai_client(endpoint: Endpoint, wire: Wire) -> "AsyncOpenAI":
+    from openai import AsyncOpenAI
+
+    return AsyncOpenAI(api_key=endpoint.key or "unused", base_url=endpoint.url, http_client=wire, max_retries=0)
+
+
+def _openai(spec: SeatSpec, client: "AsyncOpenAI") -> Model:
+    from pydantic_ai.models.openai import OpenAIResponsesModel
+    from pydantic_ai.providers.openai import OpenAIProvider
+
+    return OpenAIResponsesModel(spec.model, provider=OpenAIProvider(openai_client=client))
+
+
+def _openrouter(spec: SeatSpec, client: "AsyncOpenAI") -> Model:
+    from pydantic_ai.models.openrouter import OpenRouterModel
+    from pydantic_ai.providers.openrouter import OpenRouterProvider
+
+    return OpenRouterModel(spec.model, provider=OpenRouterProvider(openai_client=client), profile=_VERBATIM)
+
+
+def _ollama(spec: SeatSpec, client: "AsyncOpenAI") -> Model:
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.providers.ollama import OllamaProvider
+
+    return OpenAIChatModel(spec.model, provider=OllamaProvider(openai_client=client), profile=_VERBATIM)
+
+
+def _chat(spec: SeatSpec, client: "AsyncOpenAI") -> Model:
+    from pydantic_ai.models.openai import OpenAIChatModel
+    from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
+
+    # A server may call its model anything, so nothing is guessed from the name.
+    provider = OpenAICompatibleProvider(spec.kind, openai_client=client, profile=lambda _: _VERBATIM)
+    return OpenAIChatModel(spec.model, provider=provider)

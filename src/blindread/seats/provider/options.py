@@ -1,0 +1,67 @@
+"""The parameters that a request can do without, and what to send once a server has refused one."""
+
+import re
+from collections.abc import Collection
+from enum import Enum
+from typing import Any, cast
+
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.settings import ModelSettings
+
+from blindread.calls.request import Request
+from blindread.seats.base import SeatSpec
+from blindread.seats.provider.catalog import PROVIDERS, Api
+
+_LONG_REPLY_TOKENS = 64_000
+_SHORT_REPLY_TOKENS = 8_192
+
+
+class Option(Enum):
+    """Each has the words by which a refusal names it, and what a person is told when it is given up."""
+
+    LONG_REPLY = r"max_tokens", f"refused max_tokens={_LONG_REPLY_TOKENS}; using {_SHORT_REPLY_TOKENS}"
+    SCHEMA = r"response_format|schema|grammar|\bformat\b", "refused response_format; going on without it"
+    UNSTORED = r"\bstore\b", "refused store=false; going on without it"
+    EFFORT = r"reasoning|effort|think", "refused the effort; going on with the model's default"
+
+    def __init__(self, named_by: str, notice: str) -> None:
+        self.named_by = re.compile(named_by, re.IGNORECASE)
+        self.notice = notice
+
+
+_USUAL: dict[Api, set[Option]] = {
+    "anthropic": {Option.LONG_REPLY},  # The only API that demands a limit.
+    "ollama": {Option.SCHEMA},  # Small models need the help, and Ollama takes schemas that stricter APIs refuse.
+    "openai": {Option.UNSTORED},  # The Responses API keeps every document unless it is told not to.
+}
+
+
+def options_for(spec: SeatSpec) -> set[Option]:
+    return _USUAL.get(PROVIDERS[spec.kind].api, set()) | ({Option.EFFORT} if spec.effort else set())
+
+
+def named_in(refusal: str, sent: Collection[Option]) -> Option | None:
+    return next((option for option in Option if option in sent and option.named_by.search(refusal)), None)
+
+
+def settings(spec: SeatSpec, options: Collection[Option]) -> ModelSettings:
+    api = PROVIDERS[spec.kind].api
+    chosen: dict[str, Any] = {}
+    if api == "anthropic":
+        chosen["max_tokens"] = _LONG_REPLY_TOKENS if Option.LONG_REPLY in options else _SHORT_REPLY_TOKENS
+    if Option.UNSTORED in options:
+        chosen["openai_store"] = False
+    if Option.EFFORT in options:
+        if api in {"chat", "ollama"}:  # Only the server knows what its models take.
+            chosen["openai_reasoning_effort"] = spec.effort
+        else:
+            chosen["thinking"] = False if spec.effort == "none" else spec.effort
+    return cast("ModelSettings", chosen)
+
+
+def parameters(request: Request, options: Collection[Option]) -> ModelRequestParameters:
+    if Option.SCHEMA not in options or not request.schema:
+        return ModelRequestParameters()
+    reply = OutputObjectDefinition(dict(request.schema), name=request.role, strict=False)
+    return ModelRequestParameters(output_mode="native", output_object=reply)

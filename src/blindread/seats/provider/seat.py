@@ -1,0 +1,58 @@
+"""The seat itself. Everything that needs an SDK waits for `prepare`."""
+
+import asyncio
+import threading
+from typing import TYPE_CHECKING
+
+from blindread.calls.request import Completion, Request
+from blindread.errors import SeatUnavailableError
+from blindread.seats.base import Seat, SeatSpec
+from blindread.seats.provider import pricing
+from blindread.seats.provider.catalog import PROVIDERS
+from blindread.seats.provider.endpoint import Endpoint, locate
+
+if TYPE_CHECKING:
+    from blindread.seats.provider.client import Client
+
+# The SDKs import in circles, so two threads that import them at once can see half a module.
+_IMPORTING = threading.Lock()
+
+
+class ProviderSeat(Seat):
+    """A model behind one of the `PROVIDERS`."""
+
+    def __init__(self, spec: SeatSpec) -> None:
+        super().__init__(spec)
+        self.concurrency = PROVIDERS[spec.kind].concurrency
+        self._client: Client | None = None
+        self._preparing = asyncio.Lock()
+
+    async def prepare(self) -> None:
+        await self._prepared()
+
+    async def answer(self, request: Request) -> Completion:
+        client = await self._prepared()
+        return await client.ask(request)
+
+    def price(self, input_tokens: int, output_tokens: int) -> float | None:
+        return pricing.estimate(self.spec, input_tokens, output_tokens)
+
+    async def close(self) -> None:
+        client, self._client = self._client, None
+        if client:
+            await client.close()
+
+    async def _prepared(self) -> "Client":
+        async with self._preparing:
+            if self._client is None:
+                self._client = await asyncio.to_thread(self._build, locate(self.spec))
+            return self._client
+
+    def _build(self, endpoint: Endpoint) -> "Client":
+        try:
+            with _IMPORTING:
+                from blindread.seats.provider.client import Client
+
+                return Client(self.spec, endpoint)
+        except Exception as error:
+            raise SeatUnavailableError(f"cannot set up {self.spec.kind}: {endpoint.quote(str(error))}") from None

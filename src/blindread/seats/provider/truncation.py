@@ -1,0 +1,31 @@
+"""Noticing that a server read only part of a prompt.
+
+Ollama cuts a long prompt to its context window, or to half of it, and answers as if all were well. The only trace is
+the token count. A low count alone proves nothing, since some versions leave cached tokens out of it, so the count must
+also be the size of a window.
+"""
+
+import re
+
+_WINDOW_UNITS = (1024, 1000)
+_SLACK = 8
+"""A cut prompt keeps a few tokens more or less than the window."""
+_DENSE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+"""Kana, Han and Hangul, where a token covers far fewer characters."""
+
+
+def was_truncated(text: str, tokens_read: int) -> bool:
+    if tokens_read < max(_WINDOW_UNITS) - _SLACK:
+        return False
+    if tokens_read.bit_count() == 1:
+        # Exactly a power of two is so seldom chance that a typical count will do in place of the lowest.
+        return tokens_read < 1.3 * _fewest_tokens(text)
+    fills_a_window = any((tokens_read + _SLACK) % unit <= 2 * _SLACK for unit in _WINDOW_UNITS)
+    return fills_a_window and tokens_read < _fewest_tokens(text)
+
+
+def _fewest_tokens(text: str) -> float:
+    """A count that even a frugal tokenizer reaches. Runs of spaces and ruled lines are nearly free."""
+    text = re.sub(r"(\W)\1+", r"\1", text)
+    dense = len(_DENSE.findall(text))
+    return dense / 2.5 + (len(text) - dense) / 6
