@@ -1,0 +1,118 @@
+"""Turns each leaf of a Markdown text into a block, with its segments and masks."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import assert_never
+
+from blindread.formats.markdown import front_matter
+from blindread.formats.markdown.outline import Kind, Leaf, outline
+from blindread.formats.markdown.prose import Source
+from blindread.formats.markdown.raw_html import text_runs
+from blindread.text.document import Block, Mask
+
+_FOOTNOTE_LABEL = re.compile(r"\[\^[^\]]*+\]:[ \t]*")
+_TASK_BOX = re.compile(r"\[[ xX]\](?!\S)")
+_ALERT = re.compile(r"\[![A-Za-z]++\][+-]?(?!\S)")
+_HEADING_ID = re.compile(r"(?<![ \t])[ \t]*+\\?\{(?:/\*|:)?[ \t]*+[#.][^{}\r\n]*+\}\Z")
+_ROW = re.compile(r"[^\r\n]+")
+_CELL = re.compile(r"(?:[^|]|(?<=\\)\|)++")
+_DIRECTIVE_TITLE = re.compile(r":++[ \t]*+[\w-]*+(?:\[(?P<label>.*)\]|[ \t]++(?P<title>[^{:].*))")
+
+
+def parse(text: str) -> tuple[Block, ...]:
+    """The leaf blocks of `text`, each with the markers of the quotes and lists that it stands in.
+
+    Raises:
+        InputError: The text is nested or tangled beyond what can be read in full and in linear time.
+    """
+    meta = front_matter.parse(text)
+    body = outline(text, meta.end if meta else 0)
+    source = Source(body.text, body.references)
+    blocks = (_without_footnote_label(source, leaf, _block(source, leaf)) for leaf in body.leaves)
+    return (meta, *blocks) if meta else tuple(blocks)
+
+
+def _block(source: Source, leaf: Leaf) -> Block:
+    match leaf.kind:
+        case Kind.PARAGRAPH:
+            return _paragraph(source, leaf)
+        case Kind.ATX_HEADING:
+            return _atx_heading(source, leaf)
+        case Kind.SETEXT_HEADING:
+            return _setext_heading(source, leaf)
+        case Kind.TABLE:
+            return _table(source, leaf)
+        case Kind.CODE | Kind.MATH:
+            shown = "[code]" if leaf.kind is Kind.CODE else "[math]"
+            return Block("code", leaf.start, leaf.end, masks=(Mask(leaf.start, leaf.end, shown),))
+        case Kind.HTML:
+            return source.only_prose("other", leaf.start, leaf.end, text_runs(source.text, leaf.content, leaf.end))
+        case Kind.DIRECTIVE:
+            return _directive(source, leaf)
+        case Kind.MARKUP:
+            return source.only_prose("other", leaf.start, leaf.end, ())
+        case _:
+            assert_never(leaf.kind)
+
+
+def _without_footnote_label(source: Source, leaf: Leaf, block: Block) -> Block:
+    """A footnote's label is the one container marker that is an id and not layout."""
+    if block.kind in {"code", "other"} or leaf.start == leaf.content:
+        return block
+    labels = [Mask(*label.span()) for label in _FOOTNOTE_LABEL.finditer(source.text, leaf.start, leaf.content)]
+    return replace(block, masks=(*labels, *block.masks)) if labels else block
+
+
+def _paragraph(source: Source, leaf: Leaf) -> Block:
+    run = source.run(_after_marker(source.text, leaf), leaf.end)
+    return Block("paragraph", leaf.start, leaf.end, (run.segment,) if source.has_letter(run) else (), run.masks)
+
+
+def _after_marker(text: str, leaf: Leaf) -> int:
+    """Where a paragraph's prose begins: after the task box of a list item, or the alert marker of a quote."""
+    container = text[leaf.start : leaf.content].rstrip()
+    pattern = _ALERT if container.endswith(">") else _TASK_BOX
+    marker = pattern.match(text, leaf.content, leaf.end) if container else None
+    return marker.end() if marker else leaf.content
+
+
+def _atx_heading(source: Source, leaf: Leaf) -> Block:
+    line = source.text[leaf.content : leaf.end].rstrip()
+    level = len(line) - len(line.lstrip("#"))
+    unclosed = line.rstrip("#")
+    title = unclosed if unclosed.endswith((" ", "\t")) else line
+    return _heading(source, leaf, level, leaf.content + level, leaf.content + len(title.rstrip()))
+
+
+def _setext_heading(source: Source, leaf: Leaf) -> Block:
+    lines = source.text[leaf.content : leaf.end].rstrip()
+    underline = lines[-1]
+    title = lines.rstrip(underline).rstrip()
+    return _heading(source, leaf, 1 if underline == "=" else 2, leaf.content, leaf.content + len(title))
+
+
+def _heading(source: Source, leaf: Leaf, level: int, start: int, end: int) -> Block:
+    explicit_id = _HEADING_ID.search(source.text, start, end)
+    run = source.run(start, explicit_id.start() if explicit_id else end)
+    masks = (*run.masks, Mask(*explicit_id.span())) if explicit_id else run.masks
+    return Block("heading", leaf.start, leaf.end, () if run.is_empty else (run.segment,), masks, level)
+
+
+def _table(source: Source, leaf: Leaf) -> Block:
+    runs = [run for cell in _cells(source.text, leaf) if not (run := source.run(*cell)).is_empty]
+    masks = tuple(mask for run in runs for mask in run.masks)
+    return Block("table", leaf.start, leaf.end, tuple(run.segment for run in runs), masks)
+
+
+def _cells(text: str, leaf: Leaf) -> Iterator[tuple[int, int]]:
+    header, _delimiters, *body = _ROW.finditer(text, leaf.content, leaf.end)
+    for row in (header, *body):
+        yield from (cell.span() for cell in _CELL.finditer(text, *row.span()))
+
+
+def _directive(source: Source, leaf: Leaf) -> Block:
+    """A `:::` line holds no prose but its title, as in `:::tip Title` and `:::tip[Title]`."""
+    titled = _DIRECTIVE_TITLE.match(source.text, leaf.content, leaf.end)
+    spans = [titled.span("title" if titled["title"] else "label")] if titled else []
+    return source.only_prose("other", leaf.start, leaf.end, spans)

@@ -1,0 +1,158 @@
+"""What is not prose within running text.
+
+markdown-it's inline tokens carry no offsets, so this is CommonMark's own algorithm cut down to what gets masked: one
+pass from left to right, with a stack of open brackets.
+"""
+
+import re
+from collections.abc import Set
+from functools import cached_property
+
+from markdown_it.common.utils import normalizeReference
+
+from blindread.formats.markdown.syntax import SHORTCODE, TAG, VARIABLE
+from blindread.formats.plain import ADDRESS
+from blindread.text.document import Mask
+
+_MAX_LABEL = 999
+_MAX_PARENTHESES = 8
+
+_HINT = re.compile(r"[`<\[${@]|://|www\.|[\r\n][ \t]")
+_TOKEN = re.compile(
+    rf"""
+      (?P<escape>    \\[!-/:-@\[-`{{-~] )
+    | (?P<indent>    (?<=[\r\n])[ \t]++ )
+    | (?P<backticks> `++ )
+    | (?P<hidden>    {SHORTCODE} | \{{:[^{{}}\r\n]++\}} | \[\^[^\s\[\]]++\](?!\() )
+    | (?P<verbatim>  {VARIABLE} )
+    | (?P<math>      \$\$[^$]++\$\$ | \$(?!\s)(?:\\.|[^$`\\])++(?<!\s)\$(?!\d) )
+    | (?P<opener>    !?\[(?!\^[^\s\[\]]++\](?!\()) )
+    | (?P<closer>    \] )
+    | (?P<address>   <[A-Za-z][A-Za-z0-9+.-]{{1,31}}:[^\x00-\x20<>]*+> | <[^\s<>@"']++@[\w.-]++> | {ADDRESS} )
+    | (?P<tag>       {TAG} )
+    | (?P<aside>     <!(?=--) | <\? | <!\[CDATA\[ | <![A-Za-z] )
+    """,
+    re.VERBOSE,
+)
+_RAW_ELEMENTS = frozenset({"code", "pre", "script", "style"})
+_ASIDE_ENDS = {"<!": "-->", "<?": "?>", "<![CDATA[": "]]>"}
+_BACKTICKS = re.compile("`+")
+_INDENT = re.compile(r"(?<=[\r\n])[ \t]+")
+_TAG = re.compile(TAG)
+_AFTER_NAME = re.compile(r"[\s/>]")
+_LINK_HINT = re.compile(r"\][(\[]|://|href=")
+_LABEL = re.compile(rf"\[((?:\\.|[^\[\]\\]){{0,{_MAX_LABEL}}}+)\]", re.DOTALL)
+
+
+def _destination(depth: int) -> str:
+    nested = rf"|\({_destination(depth - 1)}\)" if depth else ""
+    return rf"(?:{SHORTCODE}|{VARIABLE}|\\[^ \r\n]|[^ \t\r\n()]{nested})*+"
+
+
+_TARGET = re.compile(
+    rf"""\( \s*+ (?: <(?:\\.|[^<>\\\r\n])*+> | (?!<){_destination(_MAX_PARENTHESES)} )
+    (?: \s++ (?: "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' | \((?:\\.|[^()\\])*+\) ) )? \s*+ \)""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def find_masks(text: str, start: int, end: int, references: Set[str]) -> tuple[Mask, ...]:
+    """The masks of `text[start:end]`, in order. In `text`, the markers of containers are spaces already."""
+    return _Scanner(text, start, end, references).scan() if _HINT.search(text, start, end) else ()
+
+
+class _Scanner:
+    def __init__(self, text: str, start: int, end: int, references: Set[str]) -> None:
+        self._text = text
+        self._start = start
+        self._end = end
+        self._references = references
+        self._masks: list[Mask] = []
+        self._open_brackets: list[int] = []
+        self._absent: set[str] = set()
+
+    def scan(self) -> tuple[Mask, ...]:
+        position = self._start
+        while token := _TOKEN.search(self._text, position, self._end):
+            if mask := self._mask(token):
+                self._masks.append(mask)
+                position = mask.end
+            else:
+                position = token.start() + 1 if token.lastgroup == "math" else token.end()
+        return tuple(sorted(self._masks, key=lambda mask: mask.start))
+
+    def _mask(self, token: re.Match[str]) -> Mask | None:
+        """The mask that begins with `token`, if one does."""
+        start, end = token.span()
+        match token.lastgroup:
+            case "indent" | "hidden":
+                return Mask(start, end)
+            case "address":
+                return Mask(start, end, "[link]")
+            case "verbatim" | "math" if not _LINK_HINT.search(token[0]):
+                return self._verbatim(start, end)
+            case "verbatim":
+                return Mask(start, end, "[link]")
+            case "backticks":
+                return self._code(start, end)
+            case "tag" | "aside":
+                return self._html(token)
+            case "opener":
+                self._open_brackets.append(start)
+            case "closer" if self._open_brackets:
+                return self._link(self._open_brackets.pop(), start)
+        return None
+
+    def _verbatim(self, start: int, end: int) -> Mask:
+        return Mask(start, end, _INDENT.sub("", self._text[start:end]))
+
+    def _code(self, start: int, end: int) -> Mask | None:
+        length = end - start
+        if self._last_backticks.get(length, -1) < end:
+            return None
+        closer = next(run for run in _BACKTICKS.finditer(self._text, end, self._end) if len(run[0]) == length)
+        return self._verbatim(start, closer.end())
+
+    @cached_property
+    def _last_backticks(self) -> dict[int, int]:
+        """Where the last run of each length starts."""
+        return {len(run[0]): run.start() for run in _BACKTICKS.finditer(self._text, self._start, self._end)}
+
+    def _html(self, token: re.Match[str]) -> Mask | None:
+        start, end = token.span()
+        if token.lastgroup == "aside":
+            closed = self._after(_ASIDE_ENDS.get(token[0], ">"), end)
+            return Mask(start, closed) if closed else None
+        name = _AFTER_NAME.split(token[0], maxsplit=1)[0].removeprefix("<").lower()
+        if name in _RAW_ELEMENTS and (closed := self._after(f"</{name}>", end)):
+            code = _INDENT.sub("", _TAG.sub("", self._text[end:closed]))
+            return Mask(start, closed, f"`{code}`" if name == "code" else "")
+        return Mask(start, end, " " if name == "br" else "")
+
+    def _after(self, closer: str, position: int) -> int | None:
+        """Where the next `closer` ends. One that is missing is not looked for again."""
+        if closer not in self._absent:
+            if found := re.compile(re.escape(closer), re.IGNORECASE).search(self._text, position, self._end):
+                return found.end()
+            self._absent.add(closer)
+        return None
+
+    def _link(self, opener: int, closer: int) -> Mask | None:
+        """If the brackets are a link's or an image's, mask the opener and return the closer's mask."""
+        label = self._text.index("[", opener) + 1
+        target = _TARGET.match(self._text, closer + 1, self._end)
+        end = target.end() if target else self._reference_end(label, closer)
+        if end is None:
+            return None
+        self._masks.append(Mask(opener, label))
+        return Mask(closer, end)
+
+    def _reference_end(self, label: int, closer: int) -> int | None:
+        if not self._references:
+            return None
+        second = _LABEL.match(self._text, closer + 1, self._end)
+        named = second if second and second[1] and not second[1].startswith("^") else None
+        key = named or _LABEL.fullmatch(self._text, label - 1, closer + 1)
+        if not key or normalizeReference(key[1]) not in self._references:
+            return None
+        return second.end() if second and (named or not second[1]) else closer + 1

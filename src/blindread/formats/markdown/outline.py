@@ -1,0 +1,199 @@
+"""Where the leaf blocks of a Markdown text lie, as markdown-it's block rules find them.
+
+markdown-it's tokens know lines but not columns. Only while a rule runs does the parser know where the markers of the
+enclosing quotes and lists end on each line, so each leaf rule is wrapped in one that notes this down.
+"""
+
+import re
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cache
+
+from markdown_it import MarkdownIt, rules_block
+from markdown_it.parser_block import RuleFuncBlockType as Rule
+from markdown_it.rules_block import StateBlock
+from mdit_py_plugins.dollarmath.index import math_block_dollar
+from mdit_py_plugins.footnote.index import footnote_def
+
+from blindread.errors import InputError
+from blindread.formats.markdown.syntax import LINE_END, SHORTCODE
+
+_MAX_LEVEL = 100
+"""How deep containers may nest. A quote takes one level and a list two."""
+_MAX_LOOKAHEAD = 200
+"""The most lines in a formula or a link definition. Without a bound, unclosed ones take quadratic time."""
+
+_RECORDER = "recorder"
+_LINE_END = re.compile(LINE_END)
+_SHORTCODES = re.compile(rf"(?:(?>{SHORTCODE})[ \t]*+)++")
+
+
+class Kind(Enum):
+    PARAGRAPH = auto()
+    ATX_HEADING = auto()
+    SETEXT_HEADING = auto()
+    TABLE = auto()
+    CODE = auto()
+    MATH = auto()
+    HTML = auto()
+    DIRECTIVE = auto()
+    MARKUP = auto()
+    """A link definition, a thematic break or a line of shortcodes."""
+
+
+@dataclass(frozen=True, slots=True)
+class Leaf:
+    """Whole lines, without the last line end. On the first line, the markers of containers run up to `content`."""
+
+    kind: Kind
+    start: int
+    content: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    text: str
+    """The text with spaces for the quote markers on each leaf's later lines. Every offset is as in the original."""
+    leaves: list[Leaf]
+    references: Set[str]
+    """The labels that link definitions define, normalized."""
+
+
+def outline(text: str, start: int) -> Outline:
+    """Outline `text` from `start`, which is the beginning or the end of a line."""
+    recorder = _Recorder(text, start)
+    source = _LINE_END.sub("\n", text[start:]) if "\r" in text else text[start:]
+    state = StateBlock(source.replace("\0", "\ufffd"), _parser(), {_RECORDER: recorder}, [])
+    recorder.align(state)
+    state.md.block.tokenize(state, 0, state.lineMax)
+    return Outline("".join(recorder.unquoted()), recorder.leaves, state.env.get("references", {}).keys())
+
+
+class _Recorder:
+    """Collects leaves, turning the parser's offsets, for which every line end is one character, into the text's."""
+
+    def __init__(self, text: str, start: int) -> None:
+        self.leaves: list[Leaf] = []
+        self._text = text
+        self._starts = [start, *(line_end.end() for line_end in _LINE_END.finditer(text, start))]
+        self._shifts: list[int] = []
+        self._quoted: list[tuple[int, int]] = []
+        self._lookaheads_left = _MAX_LEVEL * len(self._starts)
+
+    def align(self, state: StateBlock) -> None:
+        self._shifts = [ours - theirs for ours, theirs in zip(self._starts, state.bMarks, strict=False)]
+
+    def record(self, kind: Kind, state: StateBlock, first: int) -> None:
+        last = state.line - 1
+        end = state.eMarks[last] + self._shifts[last]
+        self.leaves.append(Leaf(kind, self._starts[first], self._content(state, first), end))
+        if state.level:
+            self._quoted += ((self._starts[line], self._content(state, line)) for line in range(first + 1, last + 1))
+
+    def spend_lookahead(self, line: int) -> None:
+        self._lookaheads_left -= 1
+        if self._lookaheads_left < 0:
+            raise InputError(
+                f"too many quotes run into each other near line {self.number(line)}. Put a blank line after each."
+            )
+
+    def number(self, line: int) -> int:
+        """The number that a person would give to one of the parser's lines."""
+        return len(_LINE_END.findall(self._text, 0, self._starts[line])) + 1
+
+    def unquoted(self) -> Iterator[str]:
+        position = 0
+        for start, end in self._quoted:
+            yield self._text[position:start]
+            yield " " * (end - start)
+            position = end
+        yield self._text[position:]
+
+    def _content(self, state: StateBlock, line: int) -> int:
+        return state.bMarks[line] + state.tShift[line] + self._shifts[line]
+
+
+class _Parser(MarkdownIt):
+    """Takes any address for a link's, since nothing is rendered and a refused address would be left as prose."""
+
+    def validateLink(self, url: str) -> bool:  # noqa: N802
+        return True
+
+    def normalizeLink(self, url: str) -> str:  # noqa: N802
+        return url
+
+
+@cache
+def _parser() -> MarkdownIt:
+    # At its own nesting limit markdown-it drops text in silence, so that limit lies beyond the reach of ours.
+    parser = _Parser("commonmark", {"maxNesting": 2 * _MAX_LEVEL}).enable("table")
+    ruler = parser.block.ruler
+    paragraphs = ["paragraph", "reference"]
+    quotes = [*paragraphs, "blockquote"]
+    lists = [*quotes, "list"]
+
+    # `alt` names the blocks that a rule may interrupt, which `at` would otherwise forget.
+    ruler.at("table", _recorded(Kind.TABLE, rules_block.table), {"alt": paragraphs})
+    ruler.at("code", _recorded(Kind.CODE, rules_block.code))
+    ruler.at("fence", _recorded(Kind.CODE, rules_block.fence), {"alt": lists})
+    ruler.at("hr", _recorded(Kind.MARKUP, rules_block.hr), {"alt": lists})
+    ruler.at("reference", _recorded(Kind.MARKUP, _short_sighted(rules_block.reference)))
+    ruler.at("html_block", _recorded(Kind.HTML, rules_block.html_block), {"alt": quotes})
+    ruler.at("heading", _recorded(Kind.ATX_HEADING, rules_block.heading), {"alt": quotes})
+    ruler.at("lheading", _recorded(Kind.SETEXT_HEADING, rules_block.lheading))
+    ruler.at("paragraph", _recorded(Kind.PARAGRAPH, rules_block.paragraph))
+
+    ruler.before("table", "limits", _limits, {"alt": ["blockquote"]})
+    ruler.before("fence", "math", _recorded(Kind.MATH, _short_sighted(math_block_dollar(allow_labels=False))))
+    ruler.before("reference", "footnote", footnote_def, {"alt": paragraphs})
+    ruler.before("lheading", "shortcodes", _recorded(Kind.MARKUP, _line(_SHORTCODES)), {"alt": quotes})
+    ruler.before("lheading", "directive", _recorded(Kind.DIRECTIVE, _line(re.compile(":::.*"))), {"alt": quotes})
+    return parser
+
+
+def _recorded(kind: Kind, rule: Rule) -> Rule:
+    def recorded(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+        kept = len(state.tokens)
+        matched = rule(state, start, end, silent)
+        if matched and not silent:
+            state.env[_RECORDER].record(kind, state, start)
+            del state.tokens[kept:]
+        return matched
+
+    return recorded
+
+
+def _short_sighted(rule: Rule) -> Rule:
+    def short_sighted(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+        line_max = state.lineMax
+        state.lineMax = min(line_max, start + _MAX_LOOKAHEAD)
+        matched = rule(state, start, min(end, state.lineMax), silent)
+        state.lineMax = line_max
+        return matched
+
+    return short_sighted
+
+
+def _line(pattern: re.Pattern[str]) -> Rule:
+    """A rule for a block of one line that is nothing but `pattern`."""
+
+    def line(state: StateBlock, start: int, _end: int, silent: bool) -> bool:
+        if not pattern.fullmatch(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start]):
+            return False
+        if not silent:
+            state.line = start + 1
+        return True
+
+    return line
+
+
+def _limits(state: StateBlock, start: int, _end: int, silent: bool) -> bool:
+    """A rule that matches nothing, and refuses what markdown-it would drop or take quadratic time over."""
+    recorder: _Recorder = state.env[_RECORDER]
+    if silent:
+        recorder.spend_lookahead(start)
+    elif state.level > _MAX_LEVEL:
+        raise InputError(f"quotes or lists are nested too deeply on line {recorder.number(start)}. Flatten them.")
+    return False

@@ -1,0 +1,60 @@
+"""Stretches of running text, and the blocks that hold nothing else for a reader."""
+
+from collections.abc import Iterable, Set
+from dataclasses import dataclass
+
+from markdown_it.common.utils import unescapeAll
+
+from blindread.formats.markdown.inline import find_masks
+from blindread.text.document import Block, BlockKind, Mask, Segment
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """Running text without the white space around it."""
+
+    segment: Segment
+    masks: tuple[Mask, ...]
+
+    @property
+    def is_empty(self) -> bool:
+        return self.segment.start == self.segment.end
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A text whose container markers are spaces, with the link labels that it defines."""
+
+    text: str
+    references: Set[str] = frozenset()
+
+    def run(self, start: int, end: int) -> Run:
+        stretch = self.text[start:end].lstrip()
+        start = max(start, end - len(stretch))
+        end = start + len(stretch.rstrip())
+        return Run(Segment(start, end), find_masks(self.text, start, end, self.references))
+
+    def has_letter(self, run: Run) -> bool:
+        """Whether there is a letter outside the masks, counting an entity as the character that it stands for."""
+        starts = (run.segment.start, *(mask.end for mask in run.masks))
+        ends = (*(mask.start for mask in run.masks), run.segment.end)
+        return any(_has_letter(self.text[start:end]) for start, end in zip(starts, ends, strict=True))
+
+    def only_prose(self, kind: BlockKind, start: int, end: int, spans: Iterable[tuple[int, int]]) -> Block:
+        """A block of which a reader sees those `spans` that hold prose, each on a line of its own, and nothing else."""
+        segments: list[Segment] = []
+        masks: list[Mask] = []
+        position = start
+        for run in filter(self.has_letter, (self.run(*span) for span in spans)):
+            if position < run.segment.start:
+                masks.append(Mask(position, run.segment.start, "\n" if segments else ""))
+            segments.append(run.segment)
+            masks += run.masks
+            position = run.segment.end
+        if position < end:
+            masks.append(Mask(position, end))
+        return Block(kind, start, end, tuple(segments), tuple(masks))
+
+
+def _has_letter(text: str) -> bool:
+    return any(map(str.isalpha, unescapeAll(text)))
