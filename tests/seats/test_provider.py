@@ -200,6 +200,20 @@ def test_a_sloppy_server_will_do(server, extra):
     assert server.received[0].json.keys() <= {"model", "messages", "stream"}
 
 
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("anthropic", {"content": [{"type": "text", "text": "Fine\ud800"}]}),
+        ("google", {"candidates": [{"content": {"parts": [{"text": "Fine?"}]}}]}),
+        ("openai", {"output": [{"type": "message", "content": [{"type": "output_text", "text": "Fine?"}]}]}),
+    ],
+)
+def test_a_sloppy_gateway_will_do(server, kind, body):
+    server.answer = lambda _: Reply(raw=body)
+    completion = ask(spec_for(server, kind))
+    assert (completion.text, completion.model, completion.cost) == ("Fine?", MODELS[kind], None)
+
+
 FAILURES = [
     (Reply("bad request", status=400), SeatError, "bad request"),
     (Reply("no entry", status=403), SeatUnavailableError, "no entry"),
@@ -212,6 +226,7 @@ FAILURES = [
     (Reply(drop=True), SeatBusyError, "no answer from 127.0.0.1"),
     (Reply(raw=b"\xff<html>"), SeatBusyError, "not a model's reply"),
     (Reply(raw="[1]"), SeatBusyError, "reply"),
+    (Reply(raw={"content": [{"type": "text", "text": 5}], "output": 5}), SeatBusyError, "reply"),
     (Reply(raw={}), SeatBusyError, "reply"),
     (Reply(raw={"error": {"message": "upstream fell over"}}), SeatBusyError, "upstream fell over"),
     (Reply(raw={"error": {"message": "who are you", "code": 401}}), SeatUnavailableError, "who are you"),

@@ -35,8 +35,21 @@ def error_words(body: Any) -> str | None:
     return next((words for words in candidates if words and isinstance(words, str)), None)
 
 
-def mend_chat_completion(body: Json) -> Json:
-    """Keep what matters in a chat completion, and fill in all that the SDK demands and small servers leave out."""
+def mend(body: Json, path: str) -> Json:
+    """Fill in what the SDK for this path demands, and small servers and gateways leave out."""
+    match path.rpartition("/")[2]:
+        case "completions":
+            return _mend_chat_completion(body)
+        case "messages":
+            return body | {"usage": body.get("usage") or {"input_tokens": 0, "output_tokens": 0}}
+        case "responses":
+            for item in body.get("output") or ():
+                for part in item.get("content") or ():
+                    part["annotations"] = part.get("annotations") or []
+    return body
+
+
+def _mend_chat_completion(body: Json) -> Json:
     choice = dig(body, "choices", 0)
     finish = dig(choice, "finish_reason")
     if not (finish or isinstance(dig(choice, "message"), dict)):

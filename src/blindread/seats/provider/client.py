@@ -40,14 +40,15 @@ class Client:
             exchange = watch()
             try:
                 response = await self._send(request, options)
+                failures.check_finished(response, self._endpoint)
+                self._check_read_whole(request, response)
+                return self._completion(response, self._effort(exchange) if Option.EFFORT in options else None)
+            except SeatError:
+                raise
             except Exception as error:
                 if not self._give_up_an_option(error, options, exchange):
                     failure = failures.failure_of(error, exchange, self._endpoint, had_images=bool(request.images))
                     raise failure from None  # The library's error may hold the key.
-            else:
-                failures.check_finished(response, self._endpoint)
-                self._check_read_whole(request, response)
-                return self._completion(response, self._effort(exchange) if Option.EFFORT in options else None)
 
     async def close(self) -> None:
         await self._wire.aclose()

@@ -28,6 +28,8 @@ class Endpoint:
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
     def redact(self, text: str) -> str:
+        """A server's text, fit to store: without the key, and without the lone surrogates that JSON can carry."""
+        text = text.encode(errors="replace").decode()
         return text.replace(self.key, "[key]") if self.key and len(self.key) >= _SHORTEST_SECRET else text
 
     def quote(self, words: str) -> str:

@@ -13,7 +13,7 @@ from blindread.seats.provider.wire import Exchange
 _ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal", re.IGNORECASE)
 _UNSUPPORTED = re.compile(r"support|not a |missing|unknown|not allowed", re.IGNORECASE)
 _MODERATED = re.compile(r"moderation|flagged|content.(filter|policy|management)", re.IGNORECASE)
-_CUT_OFF = frozenset({"length", "max_tokens", "model_length"})
+_CUT_OFF = frozenset({"length", "max_tokens", "model_length", "incomplete"})
 _BROKEN_OFF = frozenset({"error", "abort", "insufficient_system_resource"})
 
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import httpx2
 
-from blindread.seats.provider.bodies import error_status, mend_chat_completion
+from blindread.seats.provider.bodies import error_status, mend
 
 _CONNECT_TIMEOUT = 30.0
 _PLAIN_HEADERS = frozenset({"accept", "accept-encoding", "content-length", "content-type", "host", "user-agent"})
@@ -40,15 +40,14 @@ class Wire(httpx2.AsyncClient):
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         request.extensions["timeout"] = self.timeout.as_dict()
-        is_chat = request.url.path.endswith("/chat/completions")
-        if is_chat:
+        if request.url.path.endswith("/chat/completions"):
             self._keep_plain_headers(request.headers)
         exchange = _EXCHANGE.get()
         exchange.sent = request.content
         options["stream"] = False
         response = await super().send(request, **options)
         exchange.status = response.status_code
-        return _straightened(response, is_chat=is_chat) if response.is_success else response
+        return _straightened(response) if response.is_success else response
 
     def _keep_plain_headers(self, headers: httpx2.Headers) -> None:
         """Chat completions go to servers other than OpenAI's, and its SDK adds headers from `OPENAI_*` variables."""
@@ -58,8 +57,8 @@ class Wire(httpx2.AsyncClient):
             headers["authorization"] = f"Bearer {self._key}"
 
 
-def _straightened(response: httpx2.Response, *, is_chat: bool) -> httpx2.Response:
-    """Give an error inside a 200 the status that it deserves, and a sparse chat completion its missing fields."""
+def _straightened(response: httpx2.Response) -> httpx2.Response:
+    """Give an error inside a 200 the status that it deserves, and a sparse reply its missing fields."""
     try:
         body = json.loads(response.content)
     except ValueError:
@@ -68,7 +67,6 @@ def _straightened(response: httpx2.Response, *, is_chat: bool) -> httpx2.Respons
         return response
     if status := error_status(body):
         response.status_code = status
-    elif is_chat:
-        mended = json.dumps(mend_chat_completion(body))
-        return httpx2.Response(200, text=mended, headers={"content-type": "application/json"}, request=response.request)
-    return response
+        return response
+    mended = json.dumps(mend(body, response.request.url.path))
+    return httpx2.Response(200, text=mended, headers={"content-type": "application/json"}, request=response.request)
