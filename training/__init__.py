@@ -1,0 +1,1 @@
+"""Trains the head of the `builtin` reviewer. See docs/builtin.md."""
