@@ -14,7 +14,7 @@ from blindread.text.document import Block, Mask
 _FOOTNOTE_LABEL = re.compile(r"\[\^[^\]]*+\]:[ \t]*")
 _TASK_BOX = re.compile(r"\[[ xX]\](?!\S)")
 _ALERT = re.compile(r"\[![A-Za-z]++\][+-]?(?!\S)")
-_HEADING_ID = re.compile(r"(?<![ \t])[ \t]*+\\?\{(?:/\*|:)?[ \t]*+[#.][^{}\r\n]*+\}\Z")
+_HEADING_ID = re.compile(r"(?<![ \t])[ \t]*+\\?\{(?:/\*|:)?[ \t]*+(?:#|\.[A-Za-z])[^{}\r\n]*+\}\Z")
 _ROW = re.compile(r"[^\r\n]+")
 _CELL = re.compile(r"(?:[^|]|(?<=\\)\|)++")
 _DIRECTIVE_TITLE = re.compile(r":++[ \t]*+[\w-]*+(?:\[(?P<label>.*)\]|[ \t]++(?P<title>[^{:].*))")

@@ -4,11 +4,15 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from blindread.errors import InputError
 from blindread.formats.markdown.prose import Source
 from blindread.formats.markdown.syntax import LINE_END
 from blindread.text.document import Block
+
+if TYPE_CHECKING:
+    from yaml import ScalarEvent
 
 # PyYAML is slow on long input, and slower with each level of nesting.
 _MAX_LENGTH = 500_000
@@ -127,10 +131,13 @@ def _yaml_scalars(body: str) -> Iterator[_Value]:
             if isinstance(event, yaml.CollectionStartEvent):
                 stack.append(_Collection(isinstance(event, yaml.MappingStartEvent), parent.key))
             elif isinstance(event, yaml.ScalarEvent) and not parent.at_key:
-                yield _yaml_value(parent.key, body, event.start_mark.index, event.end_mark.index)
+                yield _yaml_value(parent.key, event, body)
 
 
-def _yaml_value(key: str, body: str, start: int, end: int) -> _Value:
+def _yaml_value(key: str, scalar: "ScalarEvent", body: str) -> _Value:
+    assert scalar.start_mark, "parsed events have marks"
+    assert scalar.end_mark, "parsed events have marks"
+    start, end = scalar.start_mark.index, scalar.end_mark.index
     lead = _YAML_LEAD.match(body, start, end)
     assert lead, "every part of the pattern is optional"
     return _Value(key, lead.end(), end - len(lead["quote"] or ""))

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from markdown_it.common.utils import normalizeReference
 
-from blindread.formats.markdown.syntax import SHORTCODE, TAG, VARIABLE
+from blindread.formats.markdown.syntax import SHORTCODE, TAG
 from blindread.formats.plain import ADDRESS
 from blindread.text.document import Mask
 
@@ -24,7 +24,7 @@ _TOKEN = re.compile(
     | (?P<indent>    (?<=[\r\n])[ \t]++ )
     | (?P<backticks> `++ )
     | (?P<hidden>    {SHORTCODE} | \{{:[^{{}}\r\n]++\}} | \[\^[^\s\[\]]++\](?!\() )
-    | (?P<verbatim>  {VARIABLE} )
+    | (?P<variable>  \{{\{{[^{{}}]*+\}}\}} )
     | (?P<math>      \$\$[^$]++\$\$ | \$(?!\s)(?:\\.|[^$`\\])++(?<!\s)\$(?!\d) )
     | (?P<opener>    !?\[(?!\^[^\s\[\]]++\](?!\()) )
     | (?P<closer>    \] )
@@ -41,12 +41,14 @@ _INDENT = re.compile(r"(?<=[\r\n])[ \t]+")
 _TAG = re.compile(TAG)
 _AFTER_NAME = re.compile(r"[\s/>]")
 _LINK_HINT = re.compile(r"\][(\[]|://|href=")
+_TEMPLATE_TAG = r"\{[{%](?:(?!\]\()[^{}])*+\}"
 _LABEL = re.compile(rf"\[((?:\\.|[^\[\]\\]){{0,{_MAX_LABEL}}}+)\]", re.DOTALL)
 
 
 def _destination(depth: int) -> str:
+    """A link's address, with parentheses up to `depth` deep, and with spaces only inside a template's tags."""
     nested = rf"|\({_destination(depth - 1)}\)" if depth else ""
-    return rf"(?:{SHORTCODE}|{VARIABLE}|\\[^ \r\n]|[^ \t\r\n()]{nested})*+"
+    return rf"(?:{_TEMPLATE_TAG}|\\[^ \r\n]|[^ \t\r\n()]{nested})*+"
 
 
 _TARGET = re.compile(
@@ -89,9 +91,9 @@ class _Scanner:
                 return Mask(start, end)
             case "address":
                 return Mask(start, end, "[link]")
-            case "verbatim" | "math" if not _LINK_HINT.search(token[0]):
+            case "variable" | "math" if not _LINK_HINT.search(token[0]):
                 return self._verbatim(start, end)
-            case "verbatim":
+            case "variable":
                 return Mask(start, end, "[link]")
             case "backticks":
                 return self._code(start, end)

@@ -24,9 +24,15 @@ _MAX_LEVEL = 100
 _MAX_LOOKAHEAD = 200
 """The most lines in a formula or a link definition. Without a bound, unclosed ones take quadratic time."""
 
+# markdown-it fills up a table's short rows with tokens, and looks ahead from each quote over all the unmarked lines
+# that might continue it. Both can grow with the square of the text, so both draw on an allowance. A token is one step.
+_STEPS_PER_CHARACTER = 4
+_STEPS_PER_LOOKAHEAD = 4
+_SPARE_STEPS = 100_000
+
 _RECORDER = "recorder"
 _LINE_END = re.compile(LINE_END)
-_SHORTCODES = re.compile(rf"(?:(?>{SHORTCODE})[ \t]*+)++")
+_SHORTCODES = re.compile(rf"(?:{SHORTCODE}[ \t]*+)++")
 
 
 class Kind(Enum):
@@ -80,7 +86,7 @@ class _Recorder:
         self._starts = [start, *(line_end.end() for line_end in _LINE_END.finditer(text, start))]
         self._shifts: list[int] = []
         self._quoted: list[tuple[int, int]] = []
-        self._lookaheads_left = _MAX_LEVEL * len(self._starts)
+        self._steps_left = _SPARE_STEPS + _STEPS_PER_CHARACTER * len(text)
 
     def align(self, state: StateBlock) -> None:
         self._shifts = [ours - theirs for ours, theirs in zip(self._starts, state.bMarks, strict=False)]
@@ -92,11 +98,12 @@ class _Recorder:
         if state.level:
             self._quoted += ((self._starts[line], self._content(state, line)) for line in range(first + 1, last + 1))
 
-    def spend_lookahead(self, line: int) -> None:
-        self._lookaheads_left -= 1
-        if self._lookaheads_left < 0:
+    def spend(self, steps: int, line: int) -> None:
+        self._steps_left -= steps
+        if self._steps_left < 0:
             raise InputError(
-                f"too many quotes run into each other near line {self.number(line)}. Put a blank line after each."
+                f"its quotes or tables are too tangled to read, up to line {self.number(line)}. "
+                "Put a blank line after each quote and table, and give every row all of its cells."
             )
 
     def number(self, line: int) -> int:
@@ -158,7 +165,9 @@ def _recorded(kind: Kind, rule: Rule) -> Rule:
         kept = len(state.tokens)
         matched = rule(state, start, end, silent)
         if matched and not silent:
-            state.env[_RECORDER].record(kind, state, start)
+            recorder: _Recorder = state.env[_RECORDER]
+            recorder.record(kind, state, start)
+            recorder.spend(len(state.tokens) - kept, start)
             del state.tokens[kept:]
         return matched
 
@@ -193,7 +202,7 @@ def _limits(state: StateBlock, start: int, _end: int, silent: bool) -> bool:
     """A rule that matches nothing, and refuses what markdown-it would drop or take quadratic time over."""
     recorder: _Recorder = state.env[_RECORDER]
     if silent:
-        recorder.spend_lookahead(start)
+        recorder.spend(_STEPS_PER_LOOKAHEAD, start)
     elif state.level > _MAX_LEVEL:
         raise InputError(f"quotes or lists are nested too deeply on line {recorder.number(start)}. Flatten them.")
     return False

@@ -24,12 +24,19 @@ _MARKUP = re.compile(
     re.VERBOSE | re.DOTALL | re.IGNORECASE,
 )
 _WITHIN_A_RUN = frozenset({"inline", "comment", "code"})
+_WORDLESS = re.compile(rf"(?:\s++|(?=<(?:img|br)[\s/>]){TAG}|<!(?=--).*?-->)*+", re.DOTALL | re.IGNORECASE)
 
 
 def text_runs(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The spans between the markup that ends a run of text. Inline elements and comments stay within a run."""
     for markup in _MARKUP.finditer(text, start, end):
         if markup.lastgroup not in _WITHIN_A_RUN:
-            yield start, markup.start()
+            yield _run(text, start, markup.start())
             start = markup.end()
-    yield start, end
+    yield _run(text, start, end)
+
+
+def _run(text: str, start: int, end: int) -> tuple[int, int]:
+    """Leaves out the pictures, breaks and comments before the first word, which would be read as blank lines."""
+    wordless = _WORDLESS.match(text, start, end)
+    return wordless.end() if wordless else start, end

@@ -1,14 +1,12 @@
-"""Patterns that both lines and running text are searched for.
+"""Patterns that several parts of the parser share.
 
 Each gives up at the next opener of its own kind, so a text full of unclosed openers is still read in linear time.
 """
 
 from markdown_it.common.html_re import attr_name, close_tag, open_tag
 
-SHORTCODE = r"(?:\{\{[<%](?:(?!\{\{)[\s\S])*?[>%]\}\}|\{%(?:(?!\{%)[\s\S])*?%\})"
+SHORTCODE = r"(?:\{\{[<%](?:(?!\{\{|[>%]\}\})[\s\S])*+[>%]\}\}|\{%(?:(?!\{%|%\})[\s\S])*+%\})"
 """Hugo's `{{< … >}}` and `{{% … %}}`, and Liquid's `{% … %}`."""
-
-VARIABLE = r"(?:\{\{[^{}]*+\}\})"
 
 # Templates and JSX put things into attributes that CommonMark does not allow there.
 _TEMPLATED_TAG = rf"""<[A-Za-z][\w.-]*+\s++{attr_name}=(?:"[^"]*+"|'[^']*+'|[^<>"'])*+>"""
