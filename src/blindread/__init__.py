@@ -1,1 +1,51 @@
 """See what a reader who has only the text takes from it."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from blindread.errors import BlindreadError, InputError, ReplyError, StoreError, UsageError
+
+if TYPE_CHECKING:
+    from blindread.api import (
+        Note,
+        Report,
+        Text,
+        aresume,
+        areview,
+        inbox_answer,
+        inbox_list,
+        resume,
+        review,
+        runs,
+        show,
+    )
+
+__all__ = [
+    "BlindreadError",
+    "InputError",
+    "Note",
+    "ReplyError",
+    "Report",
+    "StoreError",
+    "Text",
+    "UsageError",
+    "aresume",
+    "areview",
+    "inbox_answer",
+    "inbox_list",
+    "resume",
+    "review",
+    "runs",
+    "show",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """Import on first use, so that `blindread --help` answers at once."""
+        if name not in __all__:
+            raise AttributeError(f"module 'blindread' has no attribute {name!r}")
+        return getattr(import_module("blindread.api"), name)
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -36,3 +36,12 @@ class SeatBusyError(SeatError):
         super().__init__(message)
         self.rate_limited = rate_limited
         self.retry_after = retry_after
+
+
+class AwaitingAnswerError(BlindreadError):
+    """The request lies in an inbox. `posted` tells whether this attempt put it there."""
+
+    def __init__(self, request: str, *, posted: bool) -> None:
+        super().__init__(f"request {request} is waiting in the inbox")
+        self.request = request
+        self.posted = posted

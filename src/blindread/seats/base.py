@@ -24,6 +24,8 @@ class Seat(ABC):
 
     concurrency = 8
     """How many requests it takes at once, unless the user says otherwise."""
+    deferred = False
+    """Whether it answers in a later command, so that taking an answer sends nothing."""
 
     def __init__(self, spec: SeatSpec) -> None:
         self.spec = spec

@@ -1,0 +1,5 @@
+"""`python -m blindread`."""
+
+from blindread.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,75 @@
+"""The options that every job shares, and the setting up that follows from them."""
+
+import asyncio
+import os
+from collections.abc import Callable, Coroutine, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import wraps
+from typing import Any, ParamSpec, TypedDict, TypeVar
+
+from blindread import config
+from blindread.jobs.driver import Driver
+from blindread.jobs.files import Files
+from blindread.jobs.run import Progress
+from blindread.log.address import open_store
+from blindread.log.store import Store
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+StoreAddress = str | os.PathLike[str] | None
+
+
+class Options(TypedDict, total=False):
+    """What is left out, or None, comes from the environment and the config files."""
+
+    store: StoreAddress
+    concurrency: int | None
+    """Requests that each seat is sent at once."""
+    timeout: float | None
+    """Seconds for one call."""
+    dry_run: bool
+    """Send and record nothing, and fill the report's `estimate`."""
+    progress: Progress | None
+
+
+def store_at(address: StoreAddress) -> Store:
+    return open_store(config.load(store=address and os.fspath(address)).store_address)
+
+
+@contextmanager
+def driver_for(options: Options, **given: object) -> Iterator[Driver]:
+    for name in options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"got an unexpected keyword argument {name!r}")
+    address = options.get("store")
+    settings = config.load(
+        store=address and os.fspath(address),
+        concurrency=options.get("concurrency"),
+        timeout=options.get("timeout"),
+        **given,
+    )
+    with open_store(settings.store_address) as store:
+        yield Driver(store, settings, Files(store), options.get("progress"), options.get("dry_run", False))
+
+
+def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:
+    """The plain form of `aname`, called `name`. It also works where a loop is running, as in a notebook."""
+
+    @wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        if _in_event_loop():
+            with ThreadPoolExecutor(1) as thread:
+                return thread.submit(asyncio.run, function(*args, **kwargs)).result()
+        return asyncio.run(function(*args, **kwargs))
+
+    call.__name__ = call.__qualname__ = function.__name__.removeprefix("a")
+    return call
+
+
+def _in_event_loop() -> bool:
+    try:
+        asyncio.get_running_loop()
+    except RuntimeError:
+        return False
+    return True

@@ -1,0 +1,116 @@
+"""What each command does with its arguments."""
+
+import sys
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from blindread import api, config
+from blindread.cli import console
+from blindread.errors import InputError, UsageError
+from blindread.jobs.files import MOST_BYTES, Source
+from blindread.render import safe, text
+from blindread.render.terminal import count, table
+
+_EXIT = {"complete": 0, "incomplete": 2, "waiting": 3, "running": 2}
+_FAIL_ON_MET = 1
+_DRIVING = ("store", "concurrency", "timeout", "dry_run")
+_SAMPLE = "kettle.md"
+
+Given = dict[str, Any]
+
+
+def run(arguments: Namespace) -> int:
+    given = vars(arguments)
+    name = " ".join(filter(None, (given.pop("command"), given.pop("action", None))))
+    format_ = given.pop("format")
+    if name not in _REPORTS:
+        _LISTINGS[name](given, format_)
+        return 0
+    fail_on = config.load(fail_on=given.pop("fail_on")).fail_on
+    report = _REPORTS[name](given)
+    as_json = format_ == "json"
+    console.put(safe.as_json(report.model_dump(mode="json")) if as_json else text.report(report, console.terminal()))
+    if report.estimate:
+        return _EXIT["incomplete" if report.failures else "complete"]
+    return _EXIT[report.status] or (_FAIL_ON_MET if fail_on and report.meets(fail_on) else 0)
+
+
+def _driving(job: Callable[..., api.Report], given: Given) -> api.Report:
+    with console.progress() as progress:
+        return job(**given, progress=progress)
+
+
+def _review(given: Given) -> api.Report:
+    documents = _sources(given.pop("documents"))
+    if given.pop("sample"):
+        documents.append(api.Text(files("blindread").joinpath("samples", _SAMPLE).read_bytes(), _SAMPLE))
+    if (run_name := given.pop("run")) is None:
+        if not documents:
+            raise UsageError("name a file or a folder to review, or try `blindread review --sample`.")
+        return _driving(api.review, {"documents": documents, **given})
+    kept = {name: given.pop(name) for name in (*_DRIVING, "reviewers")}
+    if documents or any(given.values()) or not kept["reviewers"]:
+        raise UsageError("--run takes --reviewer, and keeps that run's documents and other settings.")
+    return _driving(api.resume, {"run": run_name, **kept})
+
+
+def _sources(paths: Sequence[str]) -> list[Source]:
+    return [api.Text(_standard_input()) if path == "-" else path for path in dict.fromkeys(paths)]
+
+
+def _standard_input() -> bytes:
+    if sys.stdin is None:
+        raise InputError("standard input is closed. Name a file.")
+    return sys.stdin.buffer.read(MOST_BYTES + 1)
+
+
+def _runs(given: Given, format_: str) -> None:
+    found = api.runs(**given)
+    if format_ == "json":
+        console.put(safe.as_json([each.model_dump(mode="json") for each in found]))
+        return
+    rows = [["run", "started (UTC)", "job", "status", "notes", "documents"]]
+    for each in found:
+        paths = each.paths[0] + (f" and {len(each.paths) - 1} more" if len(each.paths) > 1 else "")
+        notes = "" if each.notes is None else str(each.notes)
+        rows.append([each.run, each.at[:16].replace("T", " "), each.job, each.status, notes, safe.one_line(paths)])
+    console.put("\n".join(table(rows)) if found else "No runs.")
+
+
+def _inbox_list(given: Given, format_: str) -> None:
+    requests = api.inbox_list(**given)
+    if format_ == "json":
+        console.put(safe.as_json(requests))
+        return
+    out = console.terminal()
+    for each in requests:
+        head = out.paint(f"request {each['id']}  {each['seat']}  {each['role']}", "bold")
+        console.put("\n".join([head, *safe.lines(f"\n{each['system']}\n\n{each['prompt']}\n\n")]))
+    how = " Answer one with `blindread inbox answer ID < reply.json`." if requests else ""
+    console.put(f"{count(len(requests), 'request')} waiting.{how}")
+
+
+def _inbox_answer(given: Given, format_: str) -> None:
+    file = given.pop("file")
+    try:
+        data = Path(file).read_bytes() if file else _standard_input()
+    except OSError as error:
+        raise InputError(f"cannot read {file}: {error.strerror}. Check the path.") from None
+    api.inbox_answer(reply=data.decode("utf-8-sig", errors="replace"), **given)
+    taken = {"id": given["request"], "answered": True}
+    console.put(safe.as_json(taken) if format_ == "json" else "Answered. `blindread resume` takes it up.")
+
+
+_REPORTS: dict[str, Callable[[Given], api.Report]] = {
+    "review": _review,
+    "show": lambda given: api.show(**given),
+    "resume": lambda given: _driving(api.resume, given),
+}
+_LISTINGS: dict[str, Callable[[Given, str], None]] = {
+    "runs": _runs,
+    "inbox list": _inbox_list,
+    "inbox answer": _inbox_answer,
+}

@@ -1,0 +1,94 @@
+"""Standard output for results, and standard error for progress and warnings."""
+
+import io
+import logging
+import os
+import shutil
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from blindread.jobs.run import Progress
+from blindread.render import safe
+from blindread.render.terminal import Terminal
+
+_QUIET_SECONDS = 0.5
+_LOG_LINE_SECONDS = 5
+
+
+def terminal() -> Terminal:
+    if not sys.stdout.isatty():
+        return Terminal()
+    colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    return Terminal(colour, shutil.get_terminal_size().columns)
+
+
+def put(text: str) -> None:
+    sys.stdout.write(text if text.endswith("\n") else f"{text}\n")
+    sys.stdout.flush()
+
+
+def tell(message: str) -> None:
+    erase_progress = "\r\x1b[K" if _is_live() else ""
+    sys.stderr.write(f"{erase_progress}{safe.one_line(message)}\n")
+
+
+def _is_live() -> bool:
+    return sys.stderr.isatty() and os.environ.get("TERM") != "dumb"
+
+
+class _Warnings(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(f"blindread: {record.getMessage()}")
+
+
+@contextmanager
+def attached() -> Iterator[None]:
+    """Print the library's warnings, write UTF-8 into pipes, and stop on SIGTERM as on Ctrl-C."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="replace")
+    logger, handler = logging.getLogger("blindread"), _Warnings()
+    with ExitStack() as undo:
+        undo.enter_context(warnings.catch_warnings(action=None if sys.warnoptions else "ignore"))
+        logger.setLevel(logging.INFO)
+        logger.addHandler(handler)
+        undo.callback(logger.removeHandler, handler)
+        if threading.current_thread() is threading.main_thread():
+            undo.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, _interrupt))
+        yield
+
+
+def _interrupt(*_: object) -> None:
+    on_ctrl_c = signal.getsignal(signal.SIGINT)
+    (on_ctrl_c if callable(on_ctrl_c) else signal.default_int_handler)(signal.SIGINT, None)
+
+
+@contextmanager
+def progress() -> Iterator[Progress]:
+    """A bar on a terminal, and a line now and then in a log. Quick work shows neither."""
+    live = _is_live()
+    started = time.monotonic()
+    due = started + (_QUIET_SECONDS if live else _LOG_LINE_SECONDS)
+
+    def show(done: int, total: int) -> None:
+        nonlocal due
+        if (now := time.monotonic()) < due:
+            return
+        due = now + (0.1 if live else _LOG_LINE_SECONDS)
+        counted = f"{done:,} of {total:,} calls, {now - started:,.0f} s"
+        if live:
+            sys.stderr.write(f"\r\x1b[K[{'=' * (24 * done // total):<24}] {counted}")
+            sys.stderr.flush()
+        else:
+            tell(f"blindread: {counted}")
+
+    try:
+        yield show
+    finally:
+        if live:
+            sys.stderr.write("\r\x1b[K")

@@ -1,0 +1,122 @@
+"""The commands and their flags. An option's `dest` is the name of the library's argument."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+_RUN = "an id, a unique prefix, `last`, or a document's path"
+_SEATS = """\
+seats:
+  builtin                     an encoder on this machine: finds odd words, needs no key
+  anthropic:MODEL[#EFFORT]    also openai:, google:, ollama:, openrouter:
+  compatible:MODEL@URL        any server that speaks OpenAI chat completions
+  command:PROGRAM ARGS        the request on standard input, the reply on standard output
+  inbox:NAME                  a person or an agent, through `blindread inbox`"""
+_EXITS = (
+    "exit status: 0 complete, 1 --fail-on was met, 2 bad usage or input or an incomplete run, 3 waiting on an inbox"
+)
+
+
+class _Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **options)
+
+    def error(self, message: str) -> NoReturn:
+        shown = "".join(character if character.isprintable() else " " for character in message)
+        self.exit(2, f"blindread: {shown}. See `{self.prog} --help`.\n")
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> NoReturn:
+        from importlib.metadata import version
+
+        sys.stdout.write(f"blindread {version('blindread')}\n")
+        parser.exit()
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = _Parser(
+        prog="blindread",
+        description="See what a reader who has only the text takes from it.",
+        epilog=f"try it:\n  blindread review --sample\n\n{_EXITS}",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True, parser_class=_Parser)
+    for add in (_review, _records, _inbox):
+        add(commands)
+    return parser
+
+
+def _command(commands: Any, name: str, summary: str, *, epilog: str | None = None) -> argparse.ArgumentParser:
+    description = f"{summary[0].upper()}{summary[1:]}."
+    parser: argparse.ArgumentParser = commands.add_parser(name, help=summary, description=description, epilog=epilog)
+    return parser
+
+
+def _shared(parser: argparse.ArgumentParser, formats: Sequence[str] = ("text", "json")) -> None:
+    parser.add_argument("--format", choices=formats, default="text", help="what to print (default: text)")
+    parser.add_argument("--store", metavar="PATH", help="the log (default: a SQLite file in your data folder)")
+
+
+def _reported(parser: argparse.ArgumentParser) -> None:
+    _shared(parser)
+    parser.add_argument("--fail-on", choices=("minor", "major"), help="exit with 1 if a note is this severe or worse")
+
+
+def _driven(parser: argparse.ArgumentParser) -> None:
+    _reported(parser)
+    parser.add_argument("--concurrency", type=int, metavar="N", help="requests at once for each seat")
+    parser.add_argument("--timeout", type=float, metavar="SECONDS", help="for one call (default: 1800)")
+    parser.add_argument("--dry-run", action="store_true", help="show the calls and cost to expect, and send nothing")
+
+
+def _job(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--input-format", metavar="NAME", help="read the input as this format, whatever its name")
+    parser.add_argument("--encoding", metavar="NAME", help="of input that is not Unicode, such as euc-kr")
+    parser.add_argument("--section-size", type=int, metavar="BYTES", help="most prose in one section (default: 4000)")
+    parser.add_argument("--fresh", action="store_true", help="ask again, even what the log has answers to")
+    _driven(parser)
+
+
+def _reviewing(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--reviewer", dest="reviewers", action="append", metavar="SEAT", help=f"repeat for several (default: {default})"
+    )
+    parser.add_argument("--purpose", metavar="TEXT", help="what the text is for, and who will read it")
+    parser.add_argument("--notes-in", metavar="TAG", help="the language of comments (default: your locale's)")
+
+
+def _review(commands: Any) -> None:
+    parser = _command(commands, "review", "have a text read by reviewers who never see its source", epilog=_SEATS)
+    parser.add_argument("documents", nargs="*", metavar="PATH", help="a file, a folder, or - for standard input")
+    parser.add_argument("--sample", action="store_true", help="review a short sample that comes with blindread")
+    parser.add_argument("--run", metavar="RUN", help="add the reviewers to this run, in place of PATH")
+    _reviewing(parser, "builtin")
+    parser.add_argument("--lang", metavar="TAG", help="the text's language (default: detected)")
+    _job(parser)
+
+
+def _records(commands: Any) -> None:
+    show = _command(commands, "show", "print a run's report")
+    resume = _command(commands, "resume", "ask for whatever a run still lacks")
+    for parser in (show, resume):
+        parser.add_argument("run", nargs="?", default="last", metavar="RUN", help=f"{_RUN} (default: last)")
+    _reported(show)
+    _driven(resume)
+    runs = _command(commands, "runs", "list the newest runs")
+    runs.add_argument("--limit", type=int, default=50, metavar="N", help="how many (default: 50)")
+    runs.add_argument("--before", metavar="RUN", help="list those started before this one")
+    _shared(runs)
+
+
+def _inbox(commands: Any) -> None:
+    inbox = _command(commands, "inbox", "take and answer the requests of inbox: seats")
+    actions = inbox.add_subparsers(dest="action", metavar="ACTION", required=True, parser_class=_Parser)
+    listing = _command(actions, "list", "print the requests that wait for an answer")
+    listing.add_argument("--seat", metavar="NAME", help="only this seat's")
+    answer = _command(actions, "answer", "answer one request, with the reply on standard input")
+    answer.add_argument("request", metavar="ID", help="the request's id, or a unique prefix")
+    answer.add_argument("--file", metavar="PATH", help="read the reply from here")
+    for parser in (listing, answer):
+        _shared(parser)

@@ -1,0 +1,170 @@
+"""Settings: arguments, then `BLINDREAD_*` variables, then the project's `blindread.toml`, then the user's own file."""
+
+import codecs
+import difflib
+import json
+import os
+import tomllib
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import platformdirs
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+
+from blindread.calls.reply import describe
+from blindread.errors import UsageError
+from blindread.log.plans import SeatRef
+from blindread.seats import registry
+from blindread.text import language
+from blindread.text.sections import SECTION_SIZE
+
+PROJECT_FILE = "blindread.toml"
+
+_SINGULARS = {"reviewer": "reviewers"}
+
+
+def _codec(name: str) -> str:
+    try:
+        b" ".decode(name, errors="ignore")
+    except LookupError:
+        raise ValueError(f"{name!r} is not an encoding, as utf-8, euc-kr or cp1252 are") from None
+    return codecs.lookup(name).name
+
+
+def _tag(tag: str) -> str:
+    try:
+        return language.normalise(tag)
+    except UsageError as error:
+        raise ValueError(str(error).rstrip(".")) from None
+
+
+def _several(value: object) -> object:
+    """One string stands for a list of one, or for a JSON array where only a string can be given."""
+    if isinstance(value, str):
+        return json.loads(value) if value.lstrip().startswith("[") else [value]
+    return value
+
+
+Tag = Annotated[str, AfterValidator(_tag)]
+Several = Annotated[tuple[str, ...], BeforeValidator(_several)]
+
+
+class NamedSeat(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    seat: str
+    key_env: str | None = None
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    store: str | None = None
+    reviewers: Several = ()
+    purpose: str = Field("", max_length=4000)
+    lang: Tag | None = None
+    notes_in: Tag | None = None
+    encoding: Annotated[str, AfterValidator(_codec)] | None = None
+    section_size: int = Field(SECTION_SIZE, ge=20)
+    concurrency: int | None = Field(None, ge=1, le=1000)
+    timeout: float = Field(1800, gt=0, allow_inf_nan=False)
+    fail_on: Literal["minor", "major"] | None = None
+    seats: dict[
+        str, Annotated[NamedSeat, BeforeValidator(lambda value: {"seat": value} if isinstance(value, str) else value)]
+    ] = {}
+
+    @property
+    def store_address(self) -> str:
+        return self.store or str(platformdirs.user_data_path("blindread") / "log.sqlite")
+
+    @property
+    def notes_language(self) -> str:
+        return self.notes_in or language.of_user(os.environ)
+
+    def seat(self, name: str) -> SeatRef:
+        named = self.seats.get(name, NamedSeat(seat=name))
+        return SeatRef(name=name, spec=registry.pinned(named.seat), key_env=named.key_env)
+
+    def distinct_seats(self, names: Iterable[str]) -> tuple[SeatRef, ...]:
+        """A seat that is named twice answers once, so that it cannot agree with itself."""
+        seats: dict[str, SeatRef] = {}
+        for seat in map(self.seat, names):
+            seats.setdefault(seat.spec, seat)
+        return tuple(seats.values())
+
+    def named_seats(self) -> list[NamedSeat]:
+        """Every seat that these settings spell out."""
+        in_roles = (NamedSeat(seat=name) for name in self.reviewers if ":" in name)
+        return [*self.seats.values(), *in_roles]
+
+
+def load(**given: object) -> Settings:
+    """The settings in force. An argument that is None has not been given."""
+    layers = [
+        _from_file(user_file()),
+        _from_project(project_file(Path.cwd())),
+        _from_environment(os.environ),
+        _checked({name: value for name, value in given.items() if value is not None}, "the options"),
+    ]
+    merged = {name: getattr(layer, name) for layer in layers for name in layer.model_fields_set}
+    seats = {name: seat for layer in layers for name, seat in layer.seats.items()}
+    return Settings().model_copy(update=merged | {"seats": seats})
+
+
+def user_file() -> Path | None:
+    if named := os.environ.get("BLINDREAD_CONFIG"):
+        return Path(named)
+    usual = platformdirs.user_config_path("blindread") / "config.toml"
+    return usual if usual.is_file() else None
+
+
+def project_file(start: Path) -> Path | None:
+    return next((file for folder in (start, *start.parents) if (file := folder / PROJECT_FILE).is_file()), None)
+
+
+def _from_environment(environment: Mapping[str, str]) -> Settings:
+    names = [*(Settings.model_fields.keys() - {"seats"}), *_SINGULARS]
+    found = {name: value for name in names if (value := environment.get(f"BLINDREAD_{name.upper()}"))}
+    return _checked(found, "the BLINDREAD_* variables")
+
+
+def _from_file(path: Path | None) -> Settings:
+    if path is None:
+        return Settings()
+    try:
+        values = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError, RecursionError) as error:
+        cause = error.strerror if isinstance(error, OSError) else error
+        raise UsageError(f"cannot read {path}: {cause}. Mend the file or move it away.") from None
+    settings = _checked(values, str(path))
+    if settings.store and "://" not in settings.store:
+        return settings.model_copy(update={"store": str(path.parent / Path(settings.store).expanduser())})
+    return settings
+
+
+def _from_project(path: Path | None) -> Settings:
+    """Whoever can change a project's files must not get to run a program, or to choose where text and keys go."""
+    settings = _from_file(path)
+    reaches_out = "://" in (settings.store or "")
+    for named in settings.named_seats():
+        spec = registry.parse(named.seat)
+        reaches_out = reaches_out or spec.kind == "command" or bool(spec.url or named.key_env)
+    if reaches_out:
+        raise UsageError(
+            f"{path} names a command: seat, a URL or a key, which a project's file may not. Give it as an option, or "
+            f"name the seat in {platformdirs.user_config_path('blindread') / 'config.toml'} and use that name here."
+        )
+    return settings
+
+
+def _checked(values: Mapping[str, Any], origin: str) -> Settings:
+    spelt = {_SINGULARS.get(key := name.replace("-", "_"), key): value for name, value in values.items()}
+    for name in spelt.keys() - Settings.model_fields.keys():
+        near = difflib.get_close_matches(name, Settings.model_fields, n=1)
+        hint = f"Did you mean {near[0]}?" if near else f"The settings are: {', '.join(Settings.model_fields)}."
+        raise UsageError(f"in {origin}, there is no setting {name!r}. {hint}")
+    try:
+        return Settings.model_validate(spelt)
+    except ValidationError as error:
+        raise UsageError(f"in {origin}, {describe(error).replace('Value error, ', '')}.") from None

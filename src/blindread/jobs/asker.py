@@ -1,0 +1,112 @@
+"""Getting the answer to a call: from the log if it is there, and otherwise from the seat, once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from blindread.calls.call import Call, Rejection
+from blindread.calls.prompt import estimate_tokens
+from blindread.calls.request import Completion
+from blindread.errors import ReplyError, SeatError
+from blindread.jobs.lane import Lane
+from blindread.log.events import Event, ReplyRecorded, ReplyRejected, RunStarted
+from blindread.log.plans import SeatRef
+from blindread.log.report import Usage
+from blindread.log.store import Entry, Store
+from blindread.seats.registry import open_seat
+from blindread.text.digest import digest
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer(Generic[T]):
+    value: T
+    completion: Completion
+    key: str
+
+
+class Asker:
+    def __init__(self, store: Store, started: Entry[RunStarted], concurrency: int | None, timeout: float) -> None:
+        self._store = store
+        self._run = started.event.run
+        self._since = started.seq if started.event.fresh else 0
+        self._limits = concurrency, timeout
+        self._lanes: dict[SeatRef, Lane] = {}
+
+    @property
+    def usage(self) -> dict[str, Usage]:
+        return {seat.name: lane.usage for seat, lane in self._lanes.items()}
+
+    async def close(self) -> None:
+        for lane in self._lanes.values():
+            await lane.seat.close()
+
+    async def ask(self, seat: SeatRef, call: Call[T], reader: int = 0) -> Answer[T]:
+        """Readers with different numbers never share a reply. Raises `SeatError` or `AwaitingAnswerError`."""
+        if seat not in self._lanes:
+            self._lanes[seat] = Lane(open_seat(seat, self._store), *self._limits)
+        lane = self._lanes[seat]
+        key = digest(call.role, seat.spec, lane.seat.revision, reader, call.content)
+        return self._reuse(lane, call, key, self._store.read(_stream(key))) or await self._obtain(lane, seat, call, key)
+
+    def _reuse(self, lane: Lane, call: Call[T], key: str, past: Sequence[Entry[Event]]) -> Answer[T] | None:
+        for entry in reversed(past):
+            if entry.seq > self._since and isinstance(entry.event, ReplyRecorded):
+                try:
+                    value = call.parse(entry.event.completion.text)
+                except ReplyError:
+                    return None  # it passed an earlier release's checks
+                lane.usage += Usage(reused=1)
+                return Answer(value, entry.event.completion, key)
+        return None
+
+    async def _obtain(self, lane: Lane, seat: SeatRef, call: Call[T], key: str) -> Answer[T]:
+        stream = _stream(key)
+        async with lane.turn, self._store.lock(stream):
+            while True:
+                past = self._store.read(stream)
+                if answer := self._reuse(lane, call, key, past):
+                    return answer
+                rejection = self._to_repair(past)
+                attempt = f"{stream}:{len(past)}"
+                completion = await lane.send(call.request(digest(attempt, size=16), seat.name, rejection))
+                try:
+                    value = call.parse(completion.text)
+                except ReplyError as error:
+                    final = rejection is not None
+                    event = ReplyRejected(run=self._run, completion=completion, reason=str(error), final=final)
+                    self._store.append(stream, event, attempt)
+                    if final:
+                        raise SeatError(f"the reply was unusable, also when asked for again: {error}") from None
+                else:
+                    # If the key is taken, another process won a race, and the next turn reads its reply back.
+                    if self._store.append(stream, ReplyRecorded(run=self._run, completion=completion), attempt):
+                        return Answer(value, completion, key)
+
+    def _to_repair(self, past: Sequence[Entry[Event]]) -> Rejection | None:
+        last = past[-1].event if past and past[-1].seq > self._since else None
+        if isinstance(last, ReplyRejected) and not last.final:
+            return Rejection(last.completion.text, last.reason)
+        return None
+
+
+class DryAsker(Asker):
+    """Counts what would be sent, and answers with each call's stand-in."""
+
+    def __init__(self, store: Store, started: Entry[RunStarted]) -> None:
+        super().__init__(store, started, concurrency=None, timeout=0)
+        self._counted: set[str] = set()
+
+    async def _obtain(self, lane: Lane, seat: SeatRef, call: Call[T], key: str) -> Answer[T]:
+        if key in self._counted:
+            lane.usage += Usage(reused=1)
+        else:
+            self._counted.add(key)
+            sent, back = estimate_tokens(call.system + call.prompt), call.reply_tokens
+            lane.usage += Usage(calls=1, input_tokens=sent, output_tokens=back, cost=lane.seat.price(sent, back))
+        return Answer(call.stand_in, Completion("", model=""), key)
+
+
+def _stream(key: str) -> str:
+    return f"call:{key}"

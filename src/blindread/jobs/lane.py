@@ -1,0 +1,91 @@
+"""Sending to one seat. This is the only layer that retries or times out."""
+
+import asyncio
+import random
+
+from blindread.calls.request import Completion, Request
+from blindread.errors import AwaitingAnswerError, SeatBusyError, SeatError, SeatUnavailableError
+from blindread.jobs.limiter import Limiter
+from blindread.log.report import Usage
+from blindread.seats.base import Seat
+
+ATTEMPTS = 6
+FIRST_BACKOFF_SECONDS = 0.4
+LONGEST_WAIT_SECONDS = 300
+_FAILURES_TO_GIVE_UP = 4 * ATTEMPTS
+
+
+class Lane:
+    def __init__(self, seat: Seat, concurrency: int | None, timeout: float) -> None:
+        self.seat = seat
+        self.usage = Usage()
+        self.turn = asyncio.Semaphore(concurrency or seat.concurrency)
+        """Held for all of one call, its waits and its repair included."""
+        self._limiter = Limiter(concurrency or seat.concurrency)
+        self._timeout = timeout
+        self._preparing = asyncio.Lock()
+        self._prepared = False
+        self._unavailable: str | None = None
+        self._failures_in_a_row = 0
+
+    async def send(self, request: Request) -> Completion:
+        """Raises `SeatError` or `AwaitingAnswerError`. Once a seat is found unavailable, it is sent nothing more."""
+        try:
+            await self._prepare()
+            return await self._send_with_retries(request)
+        except SeatUnavailableError as error:
+            self._unavailable = str(error)
+            raise
+
+    async def _prepare(self) -> None:
+        async with self._preparing:
+            if not (self._prepared or self._unavailable):
+                await self.seat.prepare()
+                self._prepared = True
+
+    async def _send_with_retries(self, request: Request) -> Completion:
+        attempt = 0
+        while True:
+            attempt += 1
+            try:
+                return await self._attempt(request)
+            except SeatBusyError as busy:
+                self._failures_in_a_row += 1
+                if (busy.retry_after or 0) > LONGEST_WAIT_SECONDS:
+                    wait = f"The server asks for a wait of {busy.retry_after:,.0f} s: resume after that."
+                    raise SeatUnavailableError(f"{str(busy).rstrip('.')}. {wait}") from busy
+                if attempt == ATTEMPTS:
+                    given_up = self._failures_in_a_row >= _FAILURES_TO_GIVE_UP
+                    error = SeatUnavailableError if given_up else SeatError
+                    raise error(f"gave up after {ATTEMPTS} attempts: {busy}") from busy
+                if busy.retry_after is None:
+                    await asyncio.sleep(FIRST_BACKOFF_SECONDS * 2 ** (attempt - 1) * random.uniform(0.75, 1.25))
+
+    async def _attempt(self, request: Request) -> Completion:
+        async with self._limiter.slot() as sent_at:
+            if self._unavailable:
+                raise SeatUnavailableError(self._unavailable)
+            self.usage += Usage(calls=int(not self.seat.deferred))
+            try:
+                async with asyncio.timeout(self._timeout):
+                    completion = await self.seat.answer(request)
+            except TimeoutError:
+                raise SeatError(f"timed out after {self._timeout:,g} s. Resume, or raise --timeout.") from None
+            except AwaitingAnswerError as waiting:
+                self.usage += Usage(calls=int(waiting.posted))
+                raise
+            except SeatBusyError as busy:
+                if busy.rate_limited:
+                    self._limiter.rate_limited(sent_at)
+                if busy.retry_after and busy.retry_after <= LONGEST_WAIT_SECONDS:
+                    self._limiter.pause(busy.retry_after)
+                raise
+            self._limiter.succeeded()
+        self._failures_in_a_row = 0
+        self.usage += Usage(
+            reused=int(self.seat.deferred),
+            input_tokens=completion.input_tokens,
+            output_tokens=completion.output_tokens,
+            cost=completion.cost,
+        )
+        return completion

@@ -1,0 +1,69 @@
+"""What a job works with: the run's history, its files, and a way to ask seats and record what they say."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Iterable
+from typing import Any, TypeVar
+
+from blindread.calls.call import Call
+from blindread.errors import AwaitingAnswerError, SeatError
+from blindread.jobs.asker import Answer, Asker
+from blindread.jobs.files import Files
+from blindread.log import runs
+from blindread.log.events import CallFailed, CallWaiting, Event, Result
+from blindread.log.history import History
+from blindread.log.plans import SeatRef
+from blindread.log.store import Entry, Store
+
+T = TypeVar("T")
+
+Progress = Callable[[int, int], None]
+"""Told how many calls are done, and how many are known of so far."""
+
+
+class Run:
+    def __init__(
+        self, store: Store, history: History, files: Files, asker: Asker, progress: Progress | None, *, dry: bool
+    ) -> None:
+        self.store = store
+        self.history = history
+        self.files = files
+        self.dry = dry
+        self._asker = asker
+        self._progress = progress
+        self._asked = self._done = 0
+
+    def record(self, event: Event) -> None:
+        """Append an event, unless it is a result that the run already has. A dry run only keeps it in mind."""
+        if isinstance(event, Result) and self.history.get(type(event), *event.slot) == event:
+            return
+        stream = runs.run_stream(self.history.id)
+        entry = Entry(self.history.seq, stream, "", event) if self.dry else self.store.append(stream, event)
+        if entry:
+            self.history.apply(entry)
+
+    async def ask(
+        self, seat: SeatRef, call: Call[T], path: str, section: str | None, *, reader: int = 0
+    ) -> Answer[T] | None:
+        """The answer, or None once the reason why there is none has been recorded."""
+        self._asked += 1
+        try:
+            return await self._asker.ask(seat, call, reader)
+        except AwaitingAnswerError as waiting:
+            self.record(CallWaiting(path=path, section=section, seat=seat.name, request=waiting.request))
+        except SeatError as error:
+            self.record(CallFailed(path=path, section=section, seat=seat.name, role=call.role, error=str(error)))
+        finally:
+            self._done += 1
+            if self._progress:
+                self._progress(self._done, self._asked)
+        return None
+
+
+async def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:
+    """Run everything at once. The first error stops the rest, and is raised as itself."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(each) for each in work]
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from errors.exceptions[0].__cause__
+    return [task.result() for task in tasks]

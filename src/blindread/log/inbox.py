@@ -1,0 +1,41 @@
+"""Requests that wait for a person or an outside agent, and their answers."""
+
+from typing import Any
+
+from blindread.errors import UsageError
+from blindread.log.events import RequestAnswered, RequestPosted
+from blindread.log.store import Store
+
+_STREAM = "inbox"
+
+
+def post(store: Store, request: dict[str, Any]) -> bool:
+    """Put a request into the inbox. False if it was there already."""
+    return store.append(_STREAM, RequestPosted(request=request), f"request:{request['id']}") is not None
+
+
+def answer_to(store: Store, request_id: str) -> str | None:
+    found = store.find(RequestAnswered, f"answer:{request_id}")
+    return found.event.reply if found else None
+
+
+def open_requests(store: Store) -> list[dict[str, Any]]:
+    """Oldest first."""
+    keys = store.keys_without("request:", "answer:")
+    return [entry.event.request for key in keys if (entry := store.find(RequestPosted, key))]
+
+
+def find(store: Store, request_id: str) -> dict[str, Any]:
+    """The request with this id, or with the one id that starts so."""
+    keys = store.keys(f"request:{request_id}", limit=2) if request_id.isalnum() else []
+    found = store.find(RequestPosted, keys[0]) if len(keys) == 1 else None
+    if found is None:
+        raise UsageError(f"no single request has the id {request_id!r}. `blindread inbox list` shows the open ones.")
+    return found.event.request
+
+
+def answer(store: Store, request_id: str, reply: str) -> None:
+    """Record an answer. Giving the same one again is harmless."""
+    store.append(_STREAM, RequestAnswered(id=request_id, reply=reply), f"answer:{request_id}")
+    if answer_to(store, request_id) != reply:
+        raise UsageError(f"request {request_id} has been answered already. Run the job with --fresh to ask again.")

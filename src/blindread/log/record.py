@@ -1,0 +1,14 @@
+"""The base of all that is stored or reported."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Record(BaseModel):
+    """Frozen and typed. A field that is added after a release needs a default, so that older stores still open."""
+
+    model_config = ConfigDict(
+        frozen=True,
+        defer_build=True,
+        ser_json_bytes="base64",
+        val_json_bytes="base64",
+    )

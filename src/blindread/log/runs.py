@@ -1,0 +1,118 @@
+"""Finding, starting and listing runs in a store."""
+
+import hashlib
+from collections.abc import Mapping
+from itertools import count
+from pathlib import Path
+
+from blindread.errors import StoreError, UsageError
+from blindread.log.events import FileStored, PassStarted, RunLinked, RunSettled, RunStarted
+from blindread.log.history import History
+from blindread.log.plans import Plan
+from blindread.log.report import RunSummary
+from blindread.log.store import Entry, Store
+from blindread.text.digest import digest
+
+
+def run_stream(run: str) -> str:
+    """Also the key of the run's first event, and the name of its driver's lock."""
+    return f"run:{run}"
+
+
+def document_stream(document: str) -> str:
+    return f"doc:{document}"
+
+
+def file_hash(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def stored_file(store: Store, hash_: str) -> bytes:
+    found = store.find(FileStored, f"file:{hash_}")
+    if found is None:
+        raise StoreError("the store no longer holds a file that this run needs. Start the job again.")
+    return found.event.data
+
+
+def identify(store: Store, plan: Plan, *, fresh: bool) -> RunStarted:
+    """The run that carries out a plan: the last one with the very same plan, or else a new one."""
+    fingerprint = plan.model_dump(mode="json")
+    ids = (digest(fingerprint, number, size=12) for number in count())
+    last = None
+    while store.has(run_stream(unused := next(ids))):
+        last = unused
+    if last and not fresh and (earlier := load(store, last)).plan == plan:
+        return earlier.started.event
+    return RunStarted(run=unused, plan=plan, fresh=fresh)
+
+
+def start(store: Store, started: RunStarted, files: Mapping[str, bytes]) -> None:
+    """Record a run and its files. Doing it again changes nothing."""
+    for hash_, data in files.items():
+        if not store.has(key := f"file:{hash_}"):
+            store.append(key, FileStored(data=data), key)
+    store.append(run_stream(started.run), started, run_stream(started.run))
+
+
+def link(store: Store, run: str, document: str) -> None:
+    """Make this the run that the document's path names."""
+    stream = document_stream(document)
+    if [entry.event.run for entry in store.latest(RunLinked, stream)] != [run]:
+        store.append(stream, RunLinked(run=run))
+
+
+def load(store: Store, run: str) -> History:
+    started = store.find(RunStarted, run_stream(run))
+    if started is None:
+        raise UsageError(f"there is no run {run!r}. `blindread runs` lists them.")
+    return History(started, store.read(started.stream, after=started.seq))
+
+
+def resolve(store: Store, name: str) -> str:
+    """The id of the run that a name means: an id, a unique prefix, `last`, or a document's path."""
+    if name == "last":
+        for entry in store.latest(PassStarted):
+            return entry.event.run
+        raise UsageError("the store holds no run yet. Start one with `blindread review FILE`.")
+    if name and name.isprintable():
+        for link_ in store.latest(RunLinked, document_stream(str(Path(name).resolve()))):
+            return link_.event.run
+        match store.keys(run_stream(name), limit=2):
+            case [only]:
+                return only.removeprefix(run_stream(""))
+            case [_, _]:
+                raise UsageError(f"several runs start with {name!r}. Give more of the id.")
+    raise UsageError(f"there is no run {name!r}. `blindread runs` lists them.")
+
+
+def observe(store: Store, run: str) -> History:
+    """A run as an onlooker finds it. One that the log shows as running, and that nobody drives, was interrupted."""
+    history = load(store, run)
+    if history.status == "running" and not store.is_locked(run_stream(run)):
+        for entry in store.read(run_stream(run), after=history.seq):  # it may have settled just now
+            history.apply(entry)
+        if history.status == "running":
+            history.status = "incomplete"
+    return history
+
+
+def summaries(store: Store, limit: int, before: str | None = None) -> list[RunSummary]:
+    """The newest runs, or those that were started before a given one."""
+    edge = store.find(RunStarted, run_stream(resolve(store, before))) if before else None
+    return [
+        _summary(store, entry) for entry in store.latest(RunStarted, limit=limit, before=edge.seq if edge else None)
+    ]
+
+
+def _summary(store: Store, started: Entry[RunStarted]) -> RunSummary:
+    begun = max((entry.seq for entry in store.latest(PassStarted, started.stream)), default=0)
+    settled = next((entry.event for entry in store.latest(RunSettled, started.stream) if entry.seq > begun), None)
+    run, plan = started.event.run, started.event.plan
+    return RunSummary(
+        run=run,
+        job=plan.job,
+        status=settled.status if settled else "running" if store.is_locked(started.stream) else "incomplete",
+        at=started.at,
+        paths=[each.path for each in plan.inputs],
+        notes=settled.notes if settled else None,
+    )

@@ -1,0 +1,110 @@
+"""The log in one SQLite file."""
+
+import sqlite3
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from blindread.errors import StoreError
+from blindread.log.locks import lock_file
+from blindread.log.store import Store
+
+_APPLICATION_ID = 0x626C7264  # "blrd"
+_BUSY_SECONDS = 60
+
+MIGRATIONS = (
+    """
+    CREATE TABLE events (
+        seq INTEGER PRIMARY KEY AUTOINCREMENT,
+        stream TEXT NOT NULL,
+        key TEXT UNIQUE,
+        at TEXT NOT NULL,
+        type TEXT NOT NULL,
+        data TEXT NOT NULL
+    );
+    CREATE INDEX events_by_stream ON events (stream, seq);
+    CREATE INDEX events_by_type ON events (type, seq);
+    CREATE INDEX events_by_stream_and_type ON events (stream, type, seq);
+    CREATE TRIGGER events_no_update BEFORE UPDATE ON events BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+    CREATE TRIGGER events_no_delete BEFORE DELETE ON events BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
+    -- INSERT OR REPLACE deletes without firing the trigger above.
+    CREATE TRIGGER events_no_replace BEFORE INSERT ON events
+    WHEN EXISTS (SELECT 1 FROM events WHERE seq = NEW.seq OR key = NEW.key) BEGIN SELECT RAISE(IGNORE); END;
+    """,
+)
+"""The store's format version is the number of these that have been applied. Add to the end, and change none."""
+
+
+class SqliteStore(Store):
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._guard = threading.Lock()
+        with self._errors():
+            if not path.exists():
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.touch(mode=0o600)  # it holds the user's documents
+            real = path.resolve()
+            self._locks = lock_file(real.with_name(f"{real.name}-locks"))
+            self._db = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False)
+        try:
+            with self._errors():
+                if self._version() < len(MIGRATIONS):
+                    self._migrate()
+                self._db.execute("PRAGMA synchronous = NORMAL")
+        except StoreError:
+            self.close()
+            raise
+
+    def _version(self) -> int:
+        owner, version, tables = self._db.execute(
+            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
+            "FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if tables and owner != _APPLICATION_ID:
+            raise StoreError(f"{self._path} is another program's database. Name a different file with --store.")
+        if version > len(MIGRATIONS):
+            raise StoreError(
+                f"the store {self._path} has format {version}, and this blindread reads up to {len(MIGRATIONS)}. "
+                "Upgrade blindread."
+            )
+        return int(version)
+
+    def _migrate(self) -> None:
+        while not self.try_lock("migration"):
+            time.sleep(0.01)
+        try:
+            self._db.execute("PRAGMA journal_mode = WAL")
+            for version in range(self._version(), len(MIGRATIONS)):
+                self._db.executescript(
+                    f"BEGIN IMMEDIATE; {MIGRATIONS[version]} "
+                    f"PRAGMA application_id = {_APPLICATION_ID}; PRAGMA user_version = {version + 1}; COMMIT;"
+                )
+        finally:
+            self.unlock("migration")
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            cause = error.strerror if isinstance(error, OSError) else error
+            raise StoreError(
+                f"cannot use the store {self._path}: {cause}. Check the file and its disk, or use another --store."
+            ) from error
+
+    def _query(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+        with self._guard, self._errors():
+            return self._db.execute(sql, values).fetchall()
+
+    def try_lock(self, name: str) -> bool:
+        with self._errors():
+            return self._locks.try_lock(name)
+
+    def unlock(self, name: str) -> None:
+        self._locks.unlock(name)
+
+    def close(self) -> None:
+        self._db.close()

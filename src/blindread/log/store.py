@@ -1,0 +1,120 @@
+"""The contract of a store, and the SQL that every database shares."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any, Generic, Self, TypeVar
+
+from pydantic import ValidationError
+
+from blindread.errors import StoreError
+from blindread.log.events import Event
+
+E_co = TypeVar("E_co", bound=Event, covariant=True)
+E = TypeVar("E", bound=Event)
+
+_COLUMNS = "seq, stream, at, type, data"
+_LOCK_POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Entry(Generic[E_co]):
+    """An event as the log holds it. Only `seq` orders events; `at` is for people."""
+
+    seq: int
+    stream: str
+    at: str
+    event: E_co
+
+
+class Store(ABC):
+    """One append-only table of events, and locks that die with their process. Safe to share between threads."""
+
+    @abstractmethod
+    def _query(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+        """Run one statement with `?` placeholders, in a transaction of its own. Raises `StoreError`."""
+
+    @abstractmethod
+    def try_lock(self, name: str) -> bool:
+        """Take a lock unless anyone holds it, this process included."""
+
+    @abstractmethod
+    def unlock(self, name: str) -> None: ...
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @asynccontextmanager
+    async def lock(self, name: str) -> AsyncIterator[None]:
+        while not self.try_lock(name):  # noqa: ASYNC110 (the holder may be another process)
+            await asyncio.sleep(_LOCK_POLL_SECONDS)
+        try:
+            yield
+        finally:
+            self.unlock(name)
+
+    def is_locked(self, name: str) -> bool:
+        if not self.try_lock(name):
+            return True
+        self.unlock(name)
+        return False
+
+    def append(self, stream: str, event: E, key: str | None = None) -> Entry[E] | None:
+        """Add an event. Keys are unique in the store: if this one is taken, nothing is added and None is returned."""
+        at = datetime.now(UTC).isoformat(timespec="seconds")
+        rows = self._query(
+            "INSERT INTO events (stream, key, at, type, data) VALUES (?, ?, ?, ?, ?) "
+            "ON CONFLICT (key) DO NOTHING RETURNING seq",
+            (stream, key, at, type(event).__name__, event.model_dump_json()),
+        )
+        return Entry(rows[0][0], stream, at, event) if rows else None
+
+    def read(self, stream: str, after: int = 0) -> list[Entry[Event]]:
+        return self._select("stream = ? AND seq > ? ORDER BY seq", stream, after)
+
+    def find(self, kind: type[E], key: str) -> Entry[E] | None:
+        return next(iter(self._select("key = ? AND type = ?", key, kind.__name__)), None)
+
+    def has(self, key: str) -> bool:
+        return bool(self._query("SELECT 1 FROM events WHERE key = ?", (key,)))
+
+    def keys(self, prefix: str, limit: int) -> list[str]:
+        sql = "SELECT key FROM events WHERE key >= ? AND key < ? ORDER BY key LIMIT ?"
+        return [key for (key,) in self._query(sql, (prefix, prefix + "~", limit))]
+
+    def keys_without(self, prefix: str, counterpart: str) -> list[str]:
+        """The keys under `prefix` that have no twin under `counterpart`, oldest first."""
+        sql = (
+            "SELECT key FROM events AS own WHERE key >= ? AND key < ? AND NOT EXISTS "
+            "(SELECT 1 FROM events WHERE key = ? || substr(own.key, ?)) ORDER BY seq"
+        )
+        return [key for (key,) in self._query(sql, (prefix, prefix + "~", counterpart, len(prefix) + 1))]
+
+    def latest(
+        self, kind: type[E], stream: str | None = None, *, limit: int = 1, before: int | None = None
+    ) -> list[Entry[E]]:
+        """The newest events of one kind, newest first."""
+        given = {"type = ?": kind.__name__, "stream = ?": stream, "seq < ?": before}
+        conditions = {sql: value for sql, value in given.items() if value is not None}
+        return self._select(f"{' AND '.join(conditions)} ORDER BY seq DESC LIMIT ?", *conditions.values(), limit)
+
+    def _select(self, where: str, *values: object) -> list[Entry[Any]]:
+        return [_entry(*row) for row in self._query(f"SELECT {_COLUMNS} FROM events WHERE {where}", values)]
+
+
+def _entry(seq: int, stream: str, at: str, kind: str, data: str) -> Entry[Event]:
+    try:
+        return Entry(seq, stream, at, Event.types[kind].model_validate_json(data))
+    except (KeyError, ValidationError):
+        raise StoreError(
+            f"event {seq} in the store is damaged, or comes from a newer blindread. Upgrade, or use another --store."
+        ) from None

@@ -1,0 +1,1 @@
+"""Reports as text, for a person or a program. Pure functions."""

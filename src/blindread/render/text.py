@@ -1,0 +1,76 @@
+"""A whole report for the terminal: the job's results, then what is missing, then the totals."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from blindread.log.report import Estimate, Failure, Report, Usage
+from blindread.render import notes
+from blindread.render.terminal import Terminal, count, table
+
+_MOST_PLACES = 8
+
+
+def report(report: Report, out: Terminal) -> str:
+    if report.estimate:
+        return "\n".join([*_failures(report, out), *_estimate(report.estimate, out)])
+    return "\n".join([*notes.documents(report, out), *_failures(report, out), *_totals(report, out)])
+
+
+def _failures(report: Report, out: Terminal) -> Iterator[str]:
+    """One cause is stated once, however many sections it struck."""
+    parts = {
+        (document.path, section.id): f"{document.path}:{section.line} (part {number}, {section.id})"
+        for document in report.documents
+        for number, section in enumerate(document.sections, 1)
+    }
+    by_cause: dict[tuple[str | None, str], list[Failure]] = {}
+    for failure in report.failures:
+        by_cause.setdefault((failure.seat, failure.error), []).append(failure)
+    for (seat, error), failures in by_cause.items():
+        places = [parts.get((each.path, each.section or ""), each.path) for each in failures]
+        for place in places[:_MOST_PLACES]:
+            yield f"{out.paint(place, 'bold')}  {out.paint('failed', 'red')}"
+        if len(places) > _MOST_PLACES:
+            yield f"and {len(places) - _MOST_PLACES:,} more"
+        yield from out.paragraph(f"{seat}: {error}" if seat else error, 2)
+        yield ""
+
+
+def _totals(report: Report, out: Terminal) -> Iterator[str]:
+    kinds = Counter(note.kind for note in report.notes)
+    kinds["unanchored"] = sum(not note.anchored for note in report.notes)
+    detail = ", ".join(f"{number} {kind}" for kind, number in kinds.items() if number)
+    expected = sum(len(document.sections) for document in report.documents) * len(report.reviewers)
+    found = f"{count(len(report.notes), 'note')}{f' ({detail})' if detail else ''}"
+    verdicts = f"{len(report.verdicts):,} of {count(expected, 'verdict')}"
+    yield out.paint(f"{found} in {count(len(report.documents), 'file')}. {verdicts}.", "bold")
+    spent = f" {_spent(report.usage)}." if report.usage.calls or report.usage.reused else ""
+    status = out.paint(report.status, "green" if report.status == "complete" else "red")
+    yield f"Run {report.run} is {status}.{spent}"
+    if report.waiting:
+        yield f"{count(len(report.waiting), 'request')} to answer: see `blindread inbox list`."
+    if report.status in ("incomplete", "waiting"):
+        yield f"`blindread resume {report.run}` asks for what is missing."
+
+
+def _spent(usage: Usage) -> str:
+    parts = [count(usage.calls, "call"), f"{usage.reused:,} reused"]
+    if usage.input_tokens or usage.output_tokens:
+        parts.append(f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out")
+    if usage.cost:
+        parts.append(_dollars(usage.cost))
+    return ", ".join(parts)
+
+
+def _estimate(estimate: Estimate, out: Terminal) -> Iterator[str]:
+    rows = [["seat", "calls", "reused", "tokens in", "tokens out", "cost"]]
+    for seat, usage in estimate.seats.items():
+        numbers = (f"{each:,}" for each in (usage.calls, usage.reused, usage.input_tokens, usage.output_tokens))
+        rows.append([out.paint(seat), *numbers, _dollars(usage.cost)])
+    yield from table(rows)
+    cost = "at an unknown cost" if estimate.cost is None else f"for about {_dollars(estimate.cost)}"
+    yield out.paint(f"Dry run: nothing was sent. Expect {count(estimate.calls, 'call')}, {cost}.", "bold")
+
+
+def _dollars(cost: float | None) -> str:
+    return "unknown" if cost is None else f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"

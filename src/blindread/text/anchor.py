@@ -1,0 +1,117 @@
+"""Finding the place that a quote means. Strings in, offsets out."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+Span = tuple[int, int]
+
+_SAME = str.maketrans(
+    dict.fromkeys("‘’‚‛′ʼ", "'") | dict.fromkeys("“”„‟″«»「」", '"') | dict.fromkeys("‐‑‒–—−", "-") | {"…": "..."}
+)
+_MARKS = frozenset("*_~`\\[]#>|")
+_LINK_ADDRESS = re.compile(r"\]\([^()]*\)")
+_WRAPPING = "\"'‘’“”„«»「」『』 \n"
+_CHARACTER = re.compile(r"&#?\w{1,10};|.", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Repeated:
+    count: int
+
+    @property
+    def reason(self) -> str:
+        times = "twice" if self.count == 2 else f"{self.count} times"
+        return f"the quote occurs {times}, and no context tells which is meant"
+
+
+@dataclass(frozen=True, slots=True)
+class Missing:
+    reason: str = "the quote is not in the text"
+
+
+def anchor(text: str, quote: str, context: str | None = None) -> Found | Repeated | Missing:
+    """Place a quote: exactly, or else without regard to quotation marks, white space, normal form and Markdown marks.
+
+    The whole quote must match, and in one place only. `context` is a longer passage that holds the place meant.
+    """
+    if context and (around := _occurrences(text, context)):
+        inside = {
+            (low + start, low + end) for low, high in around for start, end in _occurrences(text[low:high], quote)
+        }
+        if len(inside) == 1:
+            return Found(*inside.pop())
+    match _occurrences(text, quote):
+        case []:
+            return Missing()
+        case [only]:
+            return Found(*only)
+        case several:
+            return Repeated(len(several))
+
+
+def _occurrences(text: str, quote: str) -> list[Span]:
+    quote = quote.strip()
+    exact = [span for span in _find_all(text, quote) if not _continues(text[span[1] : span[1] + 1])]
+    if whole_words := [span for span in exact if _is_whole(text, span)]:
+        return whole_words
+    return _similar(text, quote) or exact or _similar(text, quote.strip(_WRAPPING))
+
+
+def _find_all(text: str, part: str) -> Iterator[Span]:
+    start = text.find(part) if part else -1
+    while start >= 0:
+        yield start, start + len(part)
+        start = text.find(part, start + 1)
+
+
+def _similar(text: str, quote: str) -> list[Span]:
+    folded, origins = _fold(text)
+    wanted, _ = _fold(_LINK_ADDRESS.sub("", quote))
+    spans = ((origins[start][0], origins[end - 1][1]) for start, end in _find_all(folded, wanted))
+    return list(dict.fromkeys(span for span in spans if _is_whole(text, span)))
+
+
+@lru_cache(maxsize=16)
+def _fold(text: str) -> tuple[str, list[Span]]:
+    """The text without what a quote may differ in, and for each character left the span that it came from."""
+    folded: list[str] = []
+    origins: list[Span] = []
+    for start, end in _clusters(text):
+        for character in unicodedata.normalize("NFC", html.unescape(text[start:end])).translate(_SAME):
+            if not (character.isspace() or character in _MARKS or unicodedata.category(character) == "Cf"):
+                folded.append(character)
+                origins.append((start, end))
+    return "".join(folded), origins
+
+
+def _clusters(text: str) -> list[Span]:
+    clusters: list[Span] = []
+    for match in _CHARACTER.finditer(text):
+        start = clusters.pop()[0] if clusters and _continues(match[0][0]) else match.start()
+        clusters.append((start, match.end()))
+    return clusters
+
+
+def _continues(character: str) -> bool:
+    """Whether a character is part of the one before it: an accent, or a vowel or final of a decomposed syllable."""
+    return bool(character) and (unicodedata.combining(character) > 0 or "\u1160" <= character <= "\u11ff")
+
+
+def _is_whole(text: str, span: Span) -> bool:
+    """Whether the span cuts no word in two. Scripts whose words run on, or take particles, can be cut anywhere."""
+    return not any(0 < edge < len(text) and _in_word(text[edge - 1]) and _in_word(text[edge]) for edge in span)
+
+
+def _in_word(character: str) -> bool:
+    spaced_script = character < "\u0e00" or "\u1e00" <= character < "\u2000"
+    return spaced_script and character.isalnum()

@@ -1,0 +1,66 @@
+"""Language tags: checking, naming and detecting them."""
+
+import re
+from collections.abc import Mapping
+from functools import cache
+
+from blindread.errors import UsageError
+
+UNKNOWN = "und"
+
+_TAG = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,8})*")
+_SAMPLE_PIECES, _PIECE_LENGTH = 40, 250
+_NOT_WORDS = re.compile(r"`[^`\n]*`|\[(?:code|link)\]|https?://\S+")
+_LATIN_WORD = re.compile(r"[A-Za-z]+")
+_OTHER_LETTER = re.compile(r"[^\W\d_A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
+
+
+def normalise(tag: str) -> str:
+    """A BCP 47 tag in its usual spelling: `pt_br` becomes `pt-BR`."""
+    lower = tag.strip().replace("_", "-").lower()
+    if not _TAG.fullmatch(lower):
+        raise UsageError(f"{tag!r} is not a language tag. Use a code such as en, ko or pt-BR.")
+    language, *rest = lower.split("-")
+    spelt = (part.upper() if len(part) == 2 else part.title() if len(part) == 4 else part for part in rest)
+    return "-".join([language, *spelt])
+
+
+def primary(tag: str) -> str:
+    return tag.partition("-")[0]
+
+
+@cache
+def name(tag: str) -> str:
+    """The language in English, as in `Portuguese (Brazil)`. A tag with no known name stands for itself."""
+    from babel import Locale
+
+    english = Locale("en")
+    language, *rest = tag.split("-")
+    details = [english.scripts.get(part) or english.territories.get(part) or part for part in rest]
+    known = english.languages.get(language, f"the language tagged {language}")
+    return f"{known} ({', '.join(details)})" if details else str(known)
+
+
+def of_user(environment: Mapping[str, str]) -> str:
+    """The language of the user's locale, or English."""
+    setting = next(filter(None, map(environment.get, ("LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    language, _, region = re.split(r"[.@]", setting)[0].partition("_")
+    if not _TAG.fullmatch(language):
+        return "en"
+    return f"zh-{region}" if language == "zh" and region else language
+
+
+def detect(prose: str) -> str:
+    """The main language of some prose, judged on samples from all over it."""
+    import py3langid
+
+    step = max(len(prose) // _SAMPLE_PIECES, _PIECE_LENGTH)
+    sample = "".join(prose[start : start + _PIECE_LENGTH] for start in range(0, len(prose), step))
+    sample = _NOT_WORDS.sub(" ", sample)
+    # Technical writing in other scripts is full of Latin names, which would otherwise outvote it.
+    if len(_OTHER_LETTER.findall(sample)) > 2 * len(_LATIN_WORD.findall(sample)):
+        sample = _LATIN_WORD.sub("", sample)
+    if not any(character.isalpha() for character in sample):
+        return UNKNOWN
+    found = str(py3langid.classify(sample)[0])
+    return UNKNOWN if found == "zxx" else found

@@ -1,0 +1,140 @@
+"""Cutting a document into sections: at headings, then between paragraphs, then between sentences.
+
+A stretch that is too long is cut at the boundary with the lowest hash, and so on until every piece fits. A cut thus
+depends on the text around it and not on its position, and an edit leaves the sections elsewhere as they were.
+"""
+
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby, pairwise
+from typing import NamedTuple
+
+from blindread.text.digest import content_ids
+from blindread.text.document import Block, Document
+from blindread.text.sentences import clip, sentence_starts
+
+SECTION_SIZE = 4000
+"""Bytes of prose in UTF-8: about 650 English words, or 1,300 Chinese characters."""
+
+_WORDS = re.compile(r"[\w\s'’-]+")
+_BETWEEN_BLOCKS, _BETWEEN_SENTENCES, _AFTER_HEADING = range(3)
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """Sections tile their document: each starts where the last one ends. The id is a hash of the text."""
+
+    id: str
+    start: int
+    end: int
+    blocks: tuple[Block, ...]
+
+
+class _Unit(NamedTuple):
+    """A block, or one sentence of an oversized block."""
+
+    block: Block
+    start: int
+    size: int
+
+
+def split(document: Document, limit: int = SECTION_SIZE) -> list[Section]:
+    """The document's sections, none if it has no prose. Only a table or the like can make one outgrow `limit`."""
+    text = document.text
+    groups = [group for run in _headed_runs(document.blocks) for group in _fit(text, run, limit)]
+    if not groups:
+        return []
+    spans = list(pairwise([0, *(group[0].start for group in groups[1:]), len(text)]))
+    ids = content_ids(text[start:end] for start, end in spans)
+    return [Section(id_, *span, group) for id_, span, group in zip(ids, spans, groups, strict=True)]
+
+
+def _headed_runs(blocks: Sequence[Block]) -> Iterator[list[Block]]:
+    """A heading with no prose of its own stays with the next one, and so does front matter."""
+    run: list[Block] = []
+    has_body = False
+    for block in blocks:
+        if block.kind == "heading" and block.segments and has_body:
+            yield run
+            run, has_body = [], False
+        run.append(block)
+        has_body = has_body or (bool(block.segments) and block.kind not in ("heading", "meta"))
+    if any(block.segments for block in run):
+        yield run
+
+
+def _fit(text: str, run: Sequence[Block], limit: int) -> list[tuple[Block, ...]]:
+    if sum(_prose_size(text, block) for block in run) <= limit:
+        return [tuple(run)]
+    units = [unit for block in run for unit in _units(text, block, limit)]
+    cuts = _cuts(text, units, limit)
+    groups: list[list[Block]] = [[]]
+    for _, members in groupby(enumerate(units), key=lambda pair: pair[1].block.start):
+        (first, unit), *later = members
+        if first in cuts:
+            groups.append([])
+        inside = [sentence.start for index, sentence in later if index in cuts]
+        head, *rest = clip(text, unit.block, inside) if inside else [unit.block]
+        groups[-1].append(head)
+        groups += ([part] for part in rest)
+    return [tuple(group) for group in groups]
+
+
+def _units(text: str, block: Block, limit: int) -> list[_Unit]:
+    size = _prose_size(text, block)
+    if size <= limit or block.kind != "paragraph":
+        return [_Unit(block, block.start, size)]
+    edges = [block.start, *sentence_starts(text, block, limit), block.end]
+    return [_Unit(block, start, _size(text[start:end])) for start, end in pairwise(edges)]
+
+
+def _cuts(text: str, units: Sequence[_Unit], limit: int) -> set[int]:
+    """The indices of the units that start a section."""
+    totals = [0, *accumulate(unit.size for unit in units)]
+    ends = [unit.start for unit in units[1:]] + [units[-1].block.end]
+    merits = [
+        (_rank(units[index - 1], unit), _fingerprint(text[unit.start : ends[index]]))
+        for index, unit in enumerate(units)
+    ]
+
+    def best_cut(low: int, high: int) -> int | None:
+        def merit(index: int) -> tuple[object, ...]:
+            rank, fingerprint = merits[index]
+            leaves_a_scrap = min(totals[index] - totals[low], totals[high] - totals[index]) < limit // 8
+            return rank, leaves_a_scrap, fingerprint, abs(2 * index - low - high)
+
+        with_prose = (index for index in range(low + 1, high) if units[index].size and totals[index] > totals[low])
+        return min(with_prose, key=merit, default=None)
+
+    cuts: set[int] = set()
+    pending = [(0, len(units))]
+    while pending:
+        low, high = pending.pop()
+        if totals[high] - totals[low] <= limit or (cut := best_cut(low, high)) is None:
+            continue
+        if merits[cut][0] == _AFTER_HEADING and high - low == 2 and units[cut].size > limit:
+            continue  # an oversized table would not fit without its heading either
+        cuts.add(cut)
+        pending += [(low, cut), (cut, high)]
+    return cuts
+
+
+def _rank(before: _Unit, after: _Unit) -> int:
+    if before.block is after.block:
+        return _BETWEEN_SENTENCES
+    return _AFTER_HEADING if before.block.kind == "heading" else _BETWEEN_BLOCKS
+
+
+def _fingerprint(text: str) -> tuple[int, int]:
+    """Punctuation decides first, because a changed word leaves it alone. The opening words settle ties."""
+    return zlib.crc32(_WORDS.sub("", text).encode()), zlib.crc32(" ".join(text[:48].split())[:24].encode())
+
+
+def _prose_size(text: str, block: Block) -> int:
+    return sum(_size(text[segment.start : segment.end]) for segment in block.segments)
+
+
+def _size(text: str) -> int:
+    return len(text.encode()) - text.count("\r\n")
