@@ -1,0 +1,66 @@
+import io
+import json
+import os
+import sys
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from blindread.cli import main
+from blindread.jobs import lane
+from tests import fakes
+from tests.loopback import Loopback
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, tmp_path_factory, monkeypatch):
+    """Each test has an empty project folder, store and user config, and no key."""
+    home = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if name.endswith("_API_KEY") or (name.startswith("BLINDREAD_") and name != "BLINDREAD_CACHE"):
+            monkeypatch.delenv(name)
+    (home / "config.toml").touch()
+    monkeypatch.setenv("BLINDREAD_CONFIG", str(home / "config.toml"))
+    monkeypatch.setenv("BLINDREAD_STORE", str(home / "log.sqlite"))
+    monkeypatch.setenv("BLINDREAD_NOTES_IN", "en")
+    monkeypatch.setattr(lane, "FIRST_BACKOFF_SECONDS", 0.001)
+    monkeypatch.chdir(tmp_path)
+    return home
+
+
+@pytest.fixture
+def server():
+    """A model that does every role blandly. Set `server.answer` for anything else."""
+    with Loopback(fakes.bland) as running:
+        yield running
+
+
+@dataclass
+class Ran:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Runs the command in this process."""
+
+    def run(*arguments, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        try:
+            code = main([str(each) for each in arguments])
+        except SystemExit as exit_:
+            code = exit_.code
+        return Ran(code, *capsys.readouterr())
+
+    return run
