@@ -27,10 +27,11 @@ class Planter:
     """Swaps content words for others from the same passages.
 
     The new word has the old one's ending and capital, so it mostly keeps the grammar and breaks only the sense. It is
-    drawn as often as it occurs, so rarity does not give it away.
+    drawn as often as it occurs, so rarity does not give it away, or else `evenly`, which favours rare words and
+    words from other subjects.
     """
 
-    def __init__(self, encoder: Encoder, language: str, passages: Iterable[Passage]) -> None:
+    def __init__(self, encoder: Encoder, language: str, passages: Iterable[Passage], *, evenly: bool = False) -> None:
         self._encoder = encoder
         self._language = language
         self._shape = _SHAPES.get(language, _LATIN_SHAPE)
@@ -38,7 +39,7 @@ class Planter:
         commonest = {word for word, _ in counts.most_common(_FUNCTION_WORDS)}
         self._content = {word for word in counts if self._is_content(word, counts, commonest)}
         self._alike: dict[tuple[str | None, bool], list[str]] = defaultdict(list)
-        for word in filter(self._content.__contains__, counts.elements()):
+        for word in filter(self._content.__contains__, counts if evenly else counts.elements()):
             self._alike[self._kind(word)].append(word)
 
     def plant(self, passage: Passage, count: int, rng: random.Random) -> Passage:

@@ -5,6 +5,7 @@ import asyncio
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -14,12 +15,12 @@ from blindread.seats.builtin.encoder import Encoder, Vectors
 from blindread.seats.builtin.head import Head
 from blindread.seats.builtin.provision import provide_encoder
 from blindread.seats.builtin.seat import HEAD_PATH
-from training.corpus import LANGUAGES, Passage, Split, clean_prose, count_words, rated_translations, sample
+from training.corpus import LANGUAGES, Passage, clean_prose, count_words, rated_translations, sample
 from training.examples import Examples, encode
 from training.faults import Planter
 from training.fit import Settings, fit
 
-TRAINING_WORDS = {"en": 60_000, "de": 36_000, "es": 36_000, "zh": 36_000, "ko": 24_000, "ja": 24_000}
+TRAINING_WORDS = {"en": 90_000, "de": 36_000, "es": 36_000, "zh": 36_000, "ko": 24_000, "ja": 24_000}
 OTHER_TRAINING_WORDS = 12_000
 WORDS_PER_FAULT = 11
 RATED_WORDS = 3_000
@@ -46,9 +47,7 @@ class Trainer:
     scale: float
 
     def examples(self, language: str) -> Iterator[Labelled]:
-        words = round(TRAINING_WORDS.get(language, OTHER_TRAINING_WORDS) * self.scale)
-        planted = self._planted(language, "train", words, WORDS_PER_FAULT)
-        for found in self._encoded(planted):
+        for found in chain.from_iterable(map(self._encoded, self._planted(language))):
             yield found.vectors, found.fault_lengths > 0, np.ones(len(found.vectors), np.float32)
         for found in self._encoded(sample(self.rated, language, "train", RATED_WORDS)):
             usable = found.fault_lengths <= LONGEST_RATED_FAULT
@@ -64,14 +63,18 @@ class Trainer:
         allowed = int(sum(count_words(passage.text) for passage in passages) * FALSE_NOTES_PER_1000 / 1000)
         return float(np.sort(scores)[-allowed - 1])
 
-    def _planted(self, language: str, split: Split, words: int, words_per_fault: int) -> list[Passage]:
-        """A smaller `words` gives a prefix of the same list, so a larger run reuses a smaller one's cache."""
-        planter = Planter(self.encoder, language, (p for p in self.clean if (p.language, p.split) == (language, split)))
-        rng = random.Random(f"{self.seed} {language} {split}")
-        return [
-            planter.plant(passage, round(rng.uniform(0, 2) * count_words(passage.text) / words_per_fault), rng)
-            for passage in sample(self.clean, language, split, words)
-        ]
+    def _planted(self, language: str) -> Iterator[list[Passage]]:
+        """Half of the text with wrong words drawn by frequency, and half with words drawn evenly."""
+        prose = [p for p in self.clean if (p.language, p.split) == (language, "train")]
+        words = round(TRAINING_WORDS.get(language, OTHER_TRAINING_WORDS) * self.scale)
+        passages = sample(prose, language, "train", words)
+        middle = len(passages) // 2
+        rng = random.Random(f"{self.seed} {language} train")
+        for half, evenly in ((passages[:middle], False), (passages[middle:], True)):
+            planter = Planter(self.encoder, language, prose, evenly=evenly)
+            yield [
+                planter.plant(p, round(rng.uniform(0, 2) * count_words(p.text) / WORDS_PER_FAULT), rng) for p in half
+            ]
 
     def _encoded(self, passages: list[Passage]) -> Iterator[Examples]:
         for first in range(0, len(passages), _SHARD):

@@ -25,15 +25,17 @@ _NOT_PROSE = regex.compile(
       (?P<ticks>`{1,3})(?P<code>[^`]{1,500})(?P=ticks)
     | (?P<address>(?:\b[a-z]{2,12}://|\bwww\.)[!-~]*[A-Za-z0-9/]|(?<![\w.+-])[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9.-]+\b)
     | (?P<code>
-          [%$\#]?\{{1,2}[^{}\n]{0,80}\}{1,2}                        # {name}, %{count}
+          [%$\#]?\{{1,2}[^{}\n]{0,80}\}{1,2}                              # {name}, %{count}
         | %(?:\d+\$|\(\w+\))?[-+\#0]?\d*(?:\.\d+)?(?:[A-Za-z]+|@)             # %s, %1$d, %(name)s
         | (?<![A-Za-z0-9])(?:[$@:/\\.]|--?)[A-Za-z][A-Za-z0-9_./\\-]*         # $HOME, --flag, /etc/hosts
         | (?<![A-Za-z0-9])[A-Za-z0-9]++(?:[._/\\=]++[A-Za-z0-9]++)+           # setup.py, snake_case
         | &\#?\w{1,10};
       )
     | (?P<gap>[ \t]*+\r?\n[ \t>]*|[ \t]{2,}|<br[ ]?/?>|\\[nt])
-    | </?[A-Za-z0-9][^<>\n]{0,300}> | \]\([^()\s]{0,500}\) | !?\[ | \] | \*+ | ~~ | \b_+ | _+\b | ^[ \t]*>
-    | \p{{Surrogate}}
+    | </?[A-Za-z0-9][^<>\n]{0,300}>                                           # a tag
+    | !?\[ | \](?:\([^()\s]{0,500}\))?                                        # what surrounds a link's text
+    | \*+ | ~~ | \b_+ | _+\b | ^[ \t]*>                                       # emphasis and quotation marks
+    | \p{Surrogate}                                                           # the tokenizer cannot take one
     """,
     regex.VERBOSE,
 )
