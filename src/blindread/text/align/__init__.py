@@ -1,0 +1,6 @@
+"""Which blocks of a version stand for which blocks of its source, told from structure, length and shared clues."""
+
+from blindread.text.align.matches import Match, align
+from blindread.text.align.outlines import Outline, outline, weight
+
+__all__ = ["Match", "Outline", "align", "outline", "weight"]

@@ -1,0 +1,79 @@
+"""What alignment sees of a block: its kind, its length, and the clues that may recur in another version of it."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import regex
+
+from blindread.text.document import Block
+
+_DENSE = r"\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_EXTRA_WEIGHT = (
+    (regex.compile(r"\p{Han}"), 2.0),
+    (regex.compile(r"\p{Hangul}"), 1.25),
+    (regex.compile(r"[\p{Hiragana}\p{Katakana}ー]"), 0.5),
+)
+_TOKEN = regex.compile(
+    rf"(?P<number>\d+(?:[.,]\d+)*)|(?P<dense>[{_DENSE}]+)|[[\p{{L}}\p{{M}}]--[{_DENSE}]]+", regex.VERSION1
+)
+_BULLET = regex.compile(r"\s*[-*+•◦▪]\s")
+_STEM = 6
+"""Letters of a word that count, so that its inflections and its cognates are one clue."""
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    """One block, as alignment sees it."""
+
+    kind: str
+    size: int
+    """The `weight` of its prose, so 0 for code and the like."""
+    level: int = 0
+    clues: frozenset[str] = frozenset()
+    """Its numbers, names and words, those in code and addresses included, and its list marker."""
+
+
+def outline(text: str, block: Block) -> Outline:
+    prose = " ".join(_prose(text, block))
+    return Outline(block.kind, weight(prose), block.level, frozenset(_clues(text[block.start : block.end])))
+
+
+def weight(text: str) -> int:
+    """The length in Latin letters or their worth: a Han character is 3. Any stretch of white space is 1."""
+    text = " ".join(unicodedata.normalize("NFC", text).split())
+    if text.isascii():
+        return len(text)
+    return len(text) + round(sum(extra * len(script.findall(text)) for script, extra in _EXTRA_WEIGHT))
+
+
+def headed_runs(outlines: Sequence[Outline]) -> list[range]:
+    """Each heading with all up to the next one. What comes before the first heading is a run too."""
+    starts = [index for index, block in enumerate(outlines) if index == 0 or block.kind == "heading"]
+    return [range(*span) for span in pairwise([*starts, len(outlines)])]
+
+
+def _prose(text: str, block: Block) -> Iterator[str]:
+    masks = list(reversed(block.masks))
+    for segment in block.segments:
+        at = segment.start
+        while masks and masks[-1].start < segment.end:
+            mask = masks.pop()
+            if mask.start >= at:
+                yield text[at : mask.start]
+                at = mask.end
+        yield text[at : segment.end]
+
+
+def _clues(text: str) -> Iterator[str]:
+    if _BULLET.match(text):
+        yield "•"
+    for token in _TOKEN.finditer(unicodedata.normalize("NFKC", text)):
+        word = token[0]
+        if token.lastgroup == "number":  # digits and separators differ by locale
+            yield "".join(str(unicodedata.decimal(char, "")) for char in word)
+        elif token.lastgroup == "dense":  # no space marks the end of a word or a stem
+            yield from map("".join, pairwise(word))
+        elif len(word) > 3 or (len(word) > 1 and word.isupper()):
+            yield word.casefold()[:_STEM]
