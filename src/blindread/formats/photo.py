@@ -1,0 +1,131 @@
+"""A photo, made fit to send: upright, small, and nothing but pixels.
+
+Pillow is imported only when a photo is prepared, so telling photos from texts costs nothing.
+"""
+
+from __future__ import annotations
+
+import io
+import re
+import struct
+import warnings
+from typing import TYPE_CHECKING
+
+from blindread.calls.request import Image
+from blindread.errors import InputError
+
+if TYPE_CHECKING:
+    from PIL.Image import Image as Picture
+
+SUFFIXES = frozenset({".heic", ".heif", ".jpeg", ".jpg", ".png", ".webp"})
+
+LONGEST_SIDE = 2048
+MOST_BYTES = 3_500_000
+MOST_PIXELS = 120_000_000
+
+_MAGIC = re.compile(
+    rb"(?P<JPEG>\xff\xd8\xff)"
+    rb"|(?P<PNG>\x89PNG\r\n\x1a\n)"
+    rb"|(?P<WebP>RIFF....WEBPVP8)"
+    rb"|(?P<HEIC>\0\0..ftyp(?:hei[cxms]|hev[cxms]|mif1|msf1))",
+    re.DOTALL,
+)
+_DECODER_FAULTS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error)
+
+
+def is_photo(data: bytes) -> bool:
+    """Whether the bytes start as a JPEG, PNG, WebP or HEIC file does."""
+    return _MAGIC.match(data) is not None
+
+
+def prepare(data: bytes) -> Image:
+    """The photo as a JPEG with no metadata. Of an animation, the first frame. Errors do not name the file."""
+    magic = _MAGIC.match(data)
+    if not magic or not (kind := magic.lastgroup):
+        raise InputError("it is not a JPEG, PNG, WebP or HEIC photo. Convert it to one of these.")
+    try:
+        # Pillow warns of odd metadata, which is dropped, and of sizes, which are checked here.
+        with warnings.catch_warnings(action="ignore"), _open(data, kind) as picture:
+            return Image("image/jpeg", _encode(_pixels(picture)))
+    except _DECODER_FAULTS as error:
+        raise InputError(f"this {kind} photo is damaged or cut off. Copy or export it again.") from error
+
+
+def _open(data: bytes, kind: str) -> Picture:
+    """Read the header alone, and refuse a size that would take too much memory to decode."""
+    import PIL.Image
+
+    too_large = InputError(f"it has more than {MOST_PIXELS // 10**6} megapixels. Export it at a smaller size.")
+    picture: Picture
+    if kind == "HEIC":
+        from pillow_heif import HeifImageFile
+
+        picture = HeifImageFile(io.BytesIO(data))  # type: ignore[no-untyped-call]
+    else:
+        try:
+            picture = PIL.Image.open(io.BytesIO(data), formats=[kind.upper()])
+        except PIL.Image.DecompressionBombError:
+            raise too_large from None
+    if picture.width * picture.height > MOST_PIXELS:
+        raise too_large
+    return picture
+
+
+def _pixels(picture: Picture) -> Picture:
+    """Scale, flatten and turn the picture. It is painted on a new sheet, which no metadata can reach."""
+    import PIL.Image
+
+    picture.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+    picture.load()
+    layer = _eight_bit(picture)
+    layer.thumbnail((LONGEST_SIDE, LONGEST_SIDE), PIL.Image.Resampling.LANCZOS)
+    sheet = PIL.Image.new("RGB", layer.size, "white")
+    sheet.paste(layer, mask=layer if layer.mode == "RGBA" else None)
+    return _upright(sheet, _orientation(picture))
+
+
+def _eight_bit(picture: Picture) -> Picture:
+    """The picture as RGB, or as RGBA if any of it may be transparent."""
+    if not picture.mode.startswith("I"):
+        return picture.convert("RGBA" if picture.has_transparency_data else "RGB")
+    # Pillow's own conversion clips 16-bit grey at 255, which leaves a white page.
+    clear = picture.info.get("transparency")
+    levels = [255 if level == clear else level >> 8 for level in range(1 << 16)]
+    grey = picture.convert("I").point(levels, "L")
+    grey.info.clear()
+    return grey.convert("RGB")
+
+
+def _orientation(picture: Picture) -> object:
+    """The EXIF orientation, if it can be read. The HEIC decoder turns the pixels itself, and resets it."""
+    from PIL.ExifTags import Base
+
+    try:
+        return picture.getexif().get(Base.Orientation)
+    except _DECODER_FAULTS:
+        return None
+
+
+def _upright(picture: Picture, orientation: object) -> Picture:
+    from PIL.Image import Transpose
+
+    turns: dict[object, Transpose] = {
+        2: Transpose.FLIP_LEFT_RIGHT,
+        3: Transpose.ROTATE_180,
+        4: Transpose.FLIP_TOP_BOTTOM,
+        5: Transpose.TRANSPOSE,
+        6: Transpose.ROTATE_270,
+        7: Transpose.TRANSVERSE,
+        8: Transpose.ROTATE_90,
+    }
+    return picture.transpose(turns[orientation]) if orientation in turns else picture
+
+
+def _encode(picture: Picture) -> bytes:
+    """The best quality that fits. At the lowest, even pure noise does."""
+    for quality in (90, 75, 50, 25):
+        out = io.BytesIO()
+        picture.save(out, "JPEG", quality=quality, subsampling="4:4:4")
+        if out.tell() < MOST_BYTES:
+            break
+    return out.getvalue()

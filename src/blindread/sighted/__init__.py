@@ -1,0 +1,1 @@
+"""Requests that may hold the source and the corrections."""
