@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 
 from blindread.text.align.evidence import Piece
 
@@ -12,8 +12,8 @@ Cell = tuple[int, int]
 _CELLS = 30_000
 """A table this small is searched whole, and a larger one gets about this many cells beyond the narrowest band."""
 _MARGIN = 3
-_REACH = 40
-"""How far from a straight line the path is sought between two anchors."""
+_REACH = 24
+"""How far the path is sought from the line on which both sides use up their text at one pace."""
 _CONTOUR = 10
 _RARE = 12
 """The most pairs of blocks that may share a mark."""
@@ -26,13 +26,16 @@ def band(source: Sequence[Piece], target: Sequence[Piece]) -> list[range]:
         return [range(columns + 1)] * (rows + 1)
     margin = _MARGIN + _CELLS // (2 * rows + 2 * columns)
     low, high = [columns] * (rows + 1), [0] * (rows + 1)
+    ours, theirs = ([0, *accumulate(piece.size + 1 for piece in side)] for side in (source, target))
     for (top, left), (bottom, right) in pairwise([(0, 0), *_anchors(source, target), (rows, columns)]):
-        height, width = max(1, bottom - top), right - left
-        reach = min(_REACH, _MARGIN + abs(height - width)) + width // height + 1
-        for row in range(top, bottom + 1):
-            line = left + (row - top) * width // height
-            low[row] = min(low[row], max(left, line - reach))
-            high[row] = max(high[row], min(right, line + reach))
+        height, width = bottom - top, right - left
+        holds_a_gap = abs(height - width) > _REACH and height * width <= _CELLS
+        reach = width if holds_a_gap else _REACH
+        pace = (theirs[right] - theirs[left]) / max(1, ours[bottom] - ours[top])
+        line = [bisect_left(theirs, theirs[left] + pace * (at - ours[top]), left, right) for at in ours[top:bottom]]
+        for row, (start, end) in enumerate(pairwise([*line, right, right] if line else [left, right]), top):
+            low[row] = min(low[row], max(left, start - reach))
+            high[row] = max(high[row], min(right, end + reach))
     return [
         range(max(0, first - margin), min(columns, last + margin) + 1) for first, last in zip(low, high, strict=True)
     ]

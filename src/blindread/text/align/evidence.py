@@ -43,6 +43,8 @@ class Evidence:
     """How far a long block's own ratio strays from it, as a share."""
     kinds: frozenset[str]
     """The kinds that both documents have. Any other may be a paragraph in the document that lacks it."""
+    split: float = 3.0
+    """The cost of one block standing for two."""
 
     @classmethod
     def of(cls, source: Sequence[Outline], target: Sequence[Outline], ratio: float, spread: float) -> "Evidence":
@@ -61,6 +63,10 @@ class Evidence:
             clue_weight=sum(self.weights[clue] for clue in clues),
             seams=seams if len(blocks) > 1 else 0,
         )
+
+    def ceiling(self, source: Piece, target: Piece) -> float:
+        """A bound on `score` that is quick to work out."""
+        return _EQUAL_LENGTH + min(source.clue_weight, target.clue_weight) - source.seams - target.seams
 
     def score(self, source: Piece, target: Piece) -> float:
         expected = source.size * self.ratio + _LENGTH_FLOOR

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from math import log
 from statistics import median
 
 from blindread.text.align.evidence import Evidence
 from blindread.text.align.moves import find_moves
 from blindread.text.align.outlines import Outline, headed_runs
 from blindread.text.align.path import Bead, Path, Side, best_path
+from blindread.text.align.widen import widen
 
 _BLOCK_SPREAD = 0.1
 _SUMMARY_SPREAD = 0.5
@@ -45,16 +47,16 @@ def _search(source: Sequence[Outline], target: Sequence[Outline], spread: float)
     evidence = Evidence.of(source, target, _guess_ratio(source, target), spread)
     ours, theirs = Side(evidence, source, range(len(source))), Side(evidence, target, range(len(target)))
     path = best_path(evidence, ours, theirs)
-    ratio = _measure_ratio(source, target, path.beads)
-    if ratio and abs(ratio / evidence.ratio - 1) > spread / 2:
-        evidence = replace(evidence, ratio=ratio)
+    ratio, split = _measure_ratio(source, target, path.beads) or evidence.ratio, _measure_split(path.beads)
+    if abs(ratio / evidence.ratio - 1) > spread / 2 or split < evidence.split - 0.5:
+        evidence = replace(evidence, ratio=ratio, split=min(split, evidence.split))
         path = best_path(evidence, ours, theirs)
     path = _with_moves(evidence, source, target, path)
     if [(block.kind, block.level) for block in source] == [(block.kind, block.level) for block in target]:
         scores = list(map(evidence.score, ours.pieces, theirs.pieces))
         if sum(scores) + _SAME_STRUCTURE >= path.score:
             return [Bead((index,), (index,), score) for index, score in enumerate(scores)]
-    return path.beads
+    return widen(evidence, source, target, path.beads)
 
 
 def _guess_ratio(source: Sequence[Outline], target: Sequence[Outline]) -> float:
@@ -68,6 +70,12 @@ def _measure_ratio(source: Sequence[Outline], target: Sequence[Outline], beads: 
     sizes = [(sum(source[i].size for i in bead.source), sum(target[i].size for i in bead.target)) for bead in beads]
     longer = sorted(filter(all, sizes), key=sum, reverse=True)[: len(sizes) // 2]
     return median(theirs / ours for ours, theirs in longer) if len(longer) >= _ENOUGH_PAIRS else None
+
+
+def _measure_split(beads: Sequence[Bead]) -> float:
+    """The odds against a block standing for several, as if a few more plain pairs had been seen."""
+    splits = sum(len(bead.source) != len(bead.target) for bead in beads)
+    return max(1, log((len(beads) - splits + _ENOUGH_PAIRS) / (splits + 0.25)) - 0.5)
 
 
 def _with_moves(evidence: Evidence, source: Sequence[Outline], target: Sequence[Outline], path: Path) -> Path:
@@ -90,7 +98,13 @@ def _is_summary(source: Sequence[Outline], target: Sequence[Outline], matches: S
     kept = {index for match in matches for index in match.source}
     if len(kept) == len(source) == len(target) == len(matches):
         return False
-    touched = (run for run in headed_runs(source) if not kept.isdisjoint(run))
+    ours, theirs = headed_runs(source), headed_runs(target)
+    keeps_the_runs = len(theirs) > _SUMMARY_RATIO * len(ours)
+    if keeps_the_runs and len(ours) > 1 and _size(target) / len(theirs) < _SUMMARY_RATIO * _size(source) / len(ours):
+        return True
+    if len(theirs) == 1 and target[0].kind != "heading" and len(matches) < _ENOUGH_PAIRS:
+        return True
+    touched = (run for run in ours if not kept.isdisjoint(run))
     holes = sum(not is_kept for run in touched for is_kept, _ in groupby(run, kept.__contains__))
     return 8 * holes > len(matches) or _size(target) < _SUMMARY_RATIO * sum(source[index].size for index in kept)
 
@@ -124,7 +138,7 @@ def _absorb_dropped(source: Sequence[Outline], target: Sequence[Outline], matche
     body = {index: owner for index, owner in owners.items() if target[owner[0]].kind != "heading"}
     if not body:
         return [Match(tuple(range(len(source))), tuple(range(len(target))))]
-    groups = defaultdict(list)
+    groups: defaultdict[tuple[int, ...], list[int]] = defaultdict(list)
     owner = body[min(body)]
     for run in headed_runs(source):
         owner = next((body[index] for index in run if index in body), owner)

@@ -12,8 +12,8 @@ from blindread.text.align.band import band
 from blindread.text.align.evidence import Evidence, Piece
 from blindread.text.align.outlines import Outline
 
-_SHAPES = ((1, 1, 0.0), (1, 2, 3.0), (2, 1, 3.0), (1, 3, 4.5), (3, 1, 4.5))
-"""Source blocks, target blocks, and the cost of a bead of that shape."""
+_SHAPES = ((1, 1, 0.0), (1, 2, 1.0), (2, 1, 1.0), (1, 3, 1.5), (3, 1, 1.5))
+"""Source blocks, target blocks, and the cost of a bead of that shape as a multiple of `Evidence.split`."""
 _WIDEST = 3
 _EDGE_AT_HEADING = 1.25
 _EDGE_ELSEWHERE = 2.5
@@ -68,6 +68,7 @@ class Side:
 def best_path(evidence: Evidence, source: Side, target: Side) -> Path:
     table: list[dict[int, _State]] = []
     dropping: dict[int, _State] = {}
+    both_headed = "heading" in evidence.kinds
     for row, columns in enumerate(band(source.pieces, target.pieces)):
         cells: dict[int, _State] = {}
         table.append(cells)
@@ -76,6 +77,8 @@ def best_path(evidence: Evidence, source: Side, target: Side) -> Path:
             best = _best_bead(evidence, table, source.ending[row], target.ending[column], column)
             dropped = above.get(column, _UNREACHED)
             row_edge, column_edge = source.edges[row], target.edges[column]
+            if not both_headed:  # the headings of one side mark the sections of both
+                row_edge = column_edge = min(row_edge, column_edge)
             if dropped[0] - row_edge > best[0]:
                 best = dropped[0] - row_edge, dropped[1]
             if adding[0] - column_edge > best[0]:
@@ -101,8 +104,11 @@ def _best_bead(
         return 0.0, None
     row = len(table) - 1
     best = _UNREACHED
-    for height, width, cost in _SHAPES:
-        if height <= row and (start := table[row - height].get(column - width)):
+    for height, width, splits in _SHAPES:
+        if height > row or not (start := table[row - height].get(column - width)):
+            continue
+        cost = splits * evidence.split
+        if start[0] + evidence.ceiling(ours[height], theirs[width]) - cost > best[0]:
             score = evidence.score(ours[height], theirs[width]) - cost
             if start[0] + score > best[0]:
                 best = start[0] + score, _Trail(row, column, height, width, score, start[1])
