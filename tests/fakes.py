@@ -30,8 +30,41 @@ def noting(*notes):
     return lambda received: reviewed(*(each for each in notes if each["quote"] in framed(received, "text")))
 
 
-def bland(received):
-    return reviewed()
+def segments(received):
+    return json.loads(framed(received, "source"))["segments"]
+
+
+def told(received):
+    """The corrections in a request."""
+    return json.loads(framed(received, "corrections") or "[]")
+
+
+def written(received, change=str.upper):
+    return json.dumps({"segments": [{"id": each["id"], "text": change(each["text"])} for each in segments(received)]})
+
+
+def judged(received, ruling="confirmed", findings=(), **more):
+    notes = json.loads(framed(received, "notes"))
+    rulings = [{"id": each["id"], "ruling": ruling, "reason": "I looked.", **more} for each in notes]
+    return json.dumps({"rulings": rulings, "findings": findings})
+
+
+def role_of(received):
+    openings = {"You are a native": "review", "You write a version": "write", "You hold a source": "judge"}
+    return next((role for opening, role in openings.items() if received.system.startswith(opening)), "read")
+
+
+def cast(**roles):
+    """Answers each role as given. By default the writer gives capitals, the reviewer no notes, and the judge agrees."""
+    roles = {"review": lambda received: reviewed(), "write": written, "judge": judged} | roles
+    return lambda received: roles[role_of(received)](received)
+
+
+bland = cast()
+
+
+def asked(server, role):
+    return [each for each in server.received if role_of(each) == role]
 
 
 def put(name, text):

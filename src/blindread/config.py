@@ -13,6 +13,7 @@ import platformdirs
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from blindread.calls.reply import describe
+from blindread.calls.request import Role
 from blindread.errors import UsageError
 from blindread.log.plans import SeatRef
 from blindread.seats import registry
@@ -62,6 +63,11 @@ class Settings(BaseModel):
 
     store: str | None = None
     reviewers: Several = ()
+    writer: str | None = None
+    judge: str | None = None
+    reader: str | None = None
+    persona: str | None = None
+    author: str | None = None
     purpose: str = Field("", max_length=4000)
     lang: Tag | None = None
     notes_in: Tag | None = None
@@ -82,8 +88,10 @@ class Settings(BaseModel):
     def notes_language(self) -> str:
         return self.notes_in or language.of_user(os.environ)
 
-    def seat(self, name: str) -> SeatRef:
+    def seat(self, name: str, role: Role = "review") -> SeatRef:
         named = self.seats.get(name, NamedSeat(seat=name))
+        if role != "review" and registry.parse(named.seat).kind == "builtin":
+            raise UsageError(f"builtin can only review, and cannot {role}. Name a model, a command or an inbox.")
         return SeatRef(name=name, spec=registry.pinned(named.seat), key_env=named.key_env)
 
     def distinct_seats(self, names: Iterable[str]) -> tuple[SeatRef, ...]:
@@ -95,7 +103,8 @@ class Settings(BaseModel):
 
     def named_seats(self) -> list[NamedSeat]:
         """Every seat that these settings spell out."""
-        in_roles = (NamedSeat(seat=name) for name in self.reviewers if ":" in name)
+        names = (*self.reviewers, self.writer, self.judge, self.reader)
+        in_roles = (NamedSeat(seat=name) for name in names if name and ":" in name)
         return [*self.seats.values(), *in_roles]
 
 
@@ -138,15 +147,18 @@ def _from_file(path: Path | None) -> Settings:
         cause = error.strerror if isinstance(error, OSError) else error
         raise UsageError(f"cannot read {path}: {cause}. Mend the file or move it away.") from None
     settings = _checked(values, str(path))
-    if settings.store and "://" not in settings.store:
-        return settings.model_copy(update={"store": str(path.parent / Path(settings.store).expanduser())})
-    return settings
+    paths = {name: value for name in ("store", "persona") if (value := getattr(settings, name)) and "://" not in value}
+    return settings.model_copy(
+        update={name: str(path.parent / Path(each).expanduser()) for name, each in paths.items()}
+    )
 
 
 def _from_project(path: Path | None) -> Settings:
     """Whoever can change a project's files must not get to run a program, or to choose where text and keys go."""
     settings = _from_file(path)
     reaches_out = "://" in (settings.store or "")
+    if path and settings.persona and not Path(settings.persona).resolve().is_relative_to(path.parent.resolve()):
+        raise UsageError(f"{path} names a persona outside the project, which a project's file may not.")
     for named in settings.named_seats():
         spec = registry.parse(named.seat)
         reaches_out = reaches_out or spec.kind == "command" or bool(spec.url or named.key_env)

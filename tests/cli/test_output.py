@@ -18,7 +18,8 @@ def test_a_note_is_printed_as_a_linter_would(cli, server):
     assert out[0].startswith("a.md:3:4  suspect  minor  2 of 2 reviewers")
     assert out[1:3] == ["  3 | 明日は図書館で。", "    |       ^^^^^^"]
     assert out[3] == f"  Why there? ({server.seat()}, {server.seat('b')})"
-    assert out[5:7] == ["a.md:1  verdict on part 1 of 1", f"  {server.seat()}: Reads well."]
+    assert out[5].startswith("a.md:1  verdict on part 1 of 1")
+    assert out[6] == f"  {server.seat()}: Reads well."
     assert "1 note (1 suspect) in 1 file. 2 of 2 verdicts." in out
 
 

@@ -1,20 +1,34 @@
-"""The library behind every front door. Users reach these names through the `blindread` package."""
+"""The library behind every front door. Users reach these names through the `blindread` package.
 
-from blindread.api.jobs import aresume, areview, resume, review
+Each job has a coroutine, `aname`, and a plain function, `name`.
+"""
+
+from blindread.api.correcting import acorrect, correct
+from blindread.api.reading import aread, read
 from blindread.api.records import inbox_answer, inbox_list, runs, show
+from blindread.api.reviewing import aresume, areview, resume, review
+from blindread.api.writing import awrite, write
 from blindread.jobs.files import Text
-from blindread.log.report import Note, Report
+from blindread.log.report import Note, ReadReport, Report, WriteReport
 
 __all__ = [
     "Note",
+    "ReadReport",
     "Report",
     "Text",
+    "WriteReport",
+    "acorrect",
+    "aread",
     "aresume",
     "areview",
+    "awrite",
+    "correct",
     "inbox_answer",
     "inbox_list",
+    "read",
     "resume",
     "review",
     "runs",
     "show",
+    "write",
 ]

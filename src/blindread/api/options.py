@@ -2,7 +2,7 @@
 
 import asyncio
 import os
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import wraps
@@ -13,6 +13,7 @@ from blindread.jobs.driver import Driver
 from blindread.jobs.files import Files
 from blindread.jobs.run import Progress
 from blindread.log.address import open_store
+from blindread.log.plans import Reviewing
 from blindread.log.store import Store
 
 P = ParamSpec("P")
@@ -51,6 +52,20 @@ def driver_for(options: Options, **given: object) -> Iterator[Driver]:
     )
     with open_store(settings.store_address) as store:
         yield Driver(store, settings, Files(store), options.get("progress"), options.get("dry_run", False))
+
+
+def reviewing(settings: config.Settings, reviewers: Iterable[str], *, judged: bool = True) -> Reviewing:
+    return Reviewing(
+        reviewers=settings.distinct_seats(reviewers),
+        judge=settings.seat(settings.judge, "judge") if settings.judge and judged else None,
+        purpose=settings.purpose,
+        notes_in=settings.notes_language,
+    )
+
+
+def expect(kind: type[T], report: object) -> T:
+    assert isinstance(report, kind), "each job has its own kind of report"
+    return report
 
 
 def blocking(function: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, T]:

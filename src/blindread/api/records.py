@@ -1,23 +1,19 @@
 """Reading the log, and answering its inbox. Nothing here asks a seat."""
 
-from collections.abc import Callable
 from typing import Any
 
 from blindread.api.options import StoreAddress, store_at
-from blindread.blind.review import parse_review
 from blindread.errors import ReplyError
-from blindread.log import fold, inbox
+from blindread.log import folds, inbox
 from blindread.log import runs as logged
 from blindread.log.report import Report, RunSummary
-
-_PARSERS: dict[str, Callable[[str], object]] = {"review": parse_review}
 
 
 def show(run: str = "last", *, store: StoreAddress = None) -> Report:
     """A run's report. `run` is an id, a unique prefix, `last`, or a document's path."""
     with store_at(store) as log:
         run_id = logged.resolve(log, run)
-        return fold.report(logged.observe(log, run_id))
+        return folds.report(logged.observe(log, run_id))
 
 
 def runs(*, limit: int = 50, before: str | None = None, store: StoreAddress = None) -> list[RunSummary]:
@@ -38,7 +34,22 @@ def inbox_answer(request: str, reply: str, *, store: StoreAddress = None) -> Non
     with store_at(store) as log:
         found = inbox.find(log, request)
         try:
-            _PARSERS[found["role"]](reply)
+            _check_shape(found["role"], reply)
         except ReplyError as error:
             raise ReplyError(f"the reply was not taken: {error}. Mend it to fit the request's schema.") from None
         inbox.answer(log, found["id"], reply)
+
+
+def _check_shape(role: str, reply: str) -> None:
+    """What needs the document to be checked is checked when the run takes the reply up."""
+    from blindread.blind.review import parse_review
+    from blindread.calls.reply import Shape, parse
+    from blindread.sighted.judge import Judgement
+    from blindread.sighted.read import ReadReply
+    from blindread.sighted.write import Written
+
+    shapes: dict[str, type[Shape]] = {"write": Written, "judge": Judgement, "read": ReadReply}
+    if role == "review":
+        parse_review(reply)
+    else:
+        parse(shapes[role], reply)

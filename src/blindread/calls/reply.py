@@ -40,7 +40,7 @@ def parse(shape: type[S], reply: str) -> S:
 
 def json_objects(reply: str) -> list[dict[str, Any]]:
     """Every JSON object in a reply, whatever fences or chatter surround them. A broken one spoils the reply."""
-    text = _without_thinking(reply)
+    text = without_thinking(reply)
     found, at = [], 0
     while start := _OBJECT_START.search(text, at):
         try:
@@ -72,7 +72,7 @@ def describe(error: ValidationError) -> str:
     return "; ".join(faults)
 
 
-def _without_thinking(reply: str) -> str:
+def without_thinking(reply: str) -> str:
     if opened := _THINKING.match(reply):
         _, closed, answer = reply.partition(f"</{opened[1]}>")
         if not closed:

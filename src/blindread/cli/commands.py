@@ -33,6 +33,10 @@ def run(arguments: Namespace) -> int:
     report = _REPORTS[name](given)
     as_json = format_ == "json"
     console.put(safe.as_json(report.model_dump(mode="json")) if as_json else text.report(report, console.terminal()))
+    if given.get("wait") is False:
+        return 0
+    if given.get("check"):
+        return _EXIT["incomplete"] if report.failures else int(report.status != "complete")
     if report.estimate:
         return _EXIT["incomplete" if report.failures else "complete"]
     return _EXIT[report.status] or (_FAIL_ON_MET if fail_on and report.meets(fail_on) else 0)
@@ -50,11 +54,18 @@ def _review(given: Given) -> api.Report:
     if (run_name := given.pop("run")) is None:
         if not documents:
             raise UsageError("name a file or a folder to review, or try `blindread review --sample`.")
+        given["source"] = given["source"] and _sources([given["source"]])[0]
         return _driving(api.review, {"documents": documents, **given})
     kept = {name: given.pop(name) for name in (*_DRIVING, "reviewers")}
     if documents or any(given.values()) or not kept["reviewers"]:
         raise UsageError("--run takes --reviewer, and keeps that run's documents and other settings.")
     return _driving(api.resume, {"run": run_name, **kept})
+
+
+def _correct(given: Given) -> api.Report:
+    if given["value"] == "-":
+        given["value"] = _standard_input().decode("utf-8-sig", errors="replace")
+    return _driving(api.correct, given)
 
 
 def _sources(paths: Sequence[str]) -> list[Source]:
@@ -106,6 +117,9 @@ def _inbox_answer(given: Given, format_: str) -> None:
 
 _REPORTS: dict[str, Callable[[Given], api.Report]] = {
     "review": _review,
+    "write": lambda given: _driving(api.write, given | {"source": _sources([given["source"]])[0]}),
+    "read": lambda given: _driving(api.read, given | {"documents": _sources(given["documents"])}),
+    "correct": _correct,
     "show": lambda given: api.show(**given),
     "resume": lambda given: _driving(api.resume, given),
 }

@@ -13,14 +13,34 @@ seats:
   compatible:MODEL@URL        any server that speaks OpenAI chat completions
   command:PROGRAM ARGS        the request on standard input, the reply on standard output
   inbox:NAME                  a person or an agent, through `blindread inbox`"""
+_TARGETS = """\
+targets:
+  fact             anything that the model should know
+  term:WORD        the right rendering of a term
+  section:ID       the right text of a section
+  note:ID          your ruling on a note: confirmed or dismissed
+  summary          the summary of a reading
+  item:ID:FIELD    one field of an item"""
 _EXITS = (
     "exit status: 0 complete, 1 --fail-on was met, 2 bad usage or input or an incomplete run, 3 waiting on an inbox"
 )
 
 
 class _Parser(argparse.ArgumentParser):
+    _intermixing = False
+
     def __init__(self, **options: Any) -> None:
         super().__init__(allow_abbrev=False, formatter_class=argparse.RawDescriptionHelpFormatter, **options)
+
+    def parse_known_args(self, args: Any = None, namespace: Any = None) -> Any:
+        """Let a command's arguments come after its options too."""
+        if self._subparsers or self._intermixing:
+            return super().parse_known_args(args, namespace)
+        self._intermixing = True
+        try:
+            return self.parse_known_intermixed_args(args, namespace)
+        finally:
+            self._intermixing = False
 
     def error(self, message: str) -> NoReturn:
         shown = "".join(character if character.isprintable() else " " for character in message)
@@ -43,7 +63,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True, parser_class=_Parser)
-    for add in (_review, _records, _inbox):
+    for add in (_review, _write, _read, _correct, _records, _inbox):
         add(commands)
     return parser
 
@@ -64,17 +84,20 @@ def _reported(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fail-on", choices=("minor", "major"), help="exit with 1 if a note is this severe or worse")
 
 
-def _driven(parser: argparse.ArgumentParser) -> None:
+def _calling(parser: argparse.ArgumentParser) -> None:
     _reported(parser)
     parser.add_argument("--concurrency", type=int, metavar="N", help="requests at once for each seat")
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="for one call (default: 1800)")
+
+
+def _driven(parser: argparse.ArgumentParser) -> None:
+    _calling(parser)
     parser.add_argument("--dry-run", action="store_true", help="show the calls and cost to expect, and send nothing")
 
 
 def _job(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--input-format", metavar="NAME", help="read the input as this format, whatever its name")
     parser.add_argument("--encoding", metavar="NAME", help="of input that is not Unicode, such as euc-kr")
-    parser.add_argument("--section-size", type=int, metavar="BYTES", help="most prose in one section (default: 4000)")
     parser.add_argument("--fresh", action="store_true", help="ask again, even what the log has answers to")
     _driven(parser)
 
@@ -83,6 +106,13 @@ def _reviewing(parser: argparse.ArgumentParser, default: str) -> None:
     parser.add_argument(
         "--reviewer", dest="reviewers", action="append", metavar="SEAT", help=f"repeat for several (default: {default})"
     )
+    parser.add_argument("--judge", metavar="SEAT", help="holds the source, and rules on each note")
+    _audience(parser)
+    parser.add_argument("--lang", metavar="TAG", help="the input's language (default: detected)")
+    parser.add_argument("--section-size", type=int, metavar="BYTES", help="most prose in one section (default: 4000)")
+
+
+def _audience(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--purpose", metavar="TEXT", help="what the text is for, and who will read it")
     parser.add_argument("--notes-in", metavar="TAG", help="the language of comments (default: your locale's)")
 
@@ -92,9 +122,46 @@ def _review(commands: Any) -> None:
     parser.add_argument("documents", nargs="*", metavar="PATH", help="a file, a folder, or - for standard input")
     parser.add_argument("--sample", action="store_true", help="review a short sample that comes with blindread")
     parser.add_argument("--run", metavar="RUN", help="add the reviewers to this run, in place of PATH")
+    parser.add_argument("--source", metavar="PATH", help="what the text was made from; no reviewer sees it")
     _reviewing(parser, "builtin")
-    parser.add_argument("--lang", metavar="TAG", help="the text's language (default: detected)")
     _job(parser)
+
+
+def _write(commands: Any) -> None:
+    parser = _command(commands, "write", "translate, rewrite or summarize, and keep your corrections", epilog=_SEATS)
+    parser.add_argument("source", metavar="SOURCE", help="a file, or - for standard input")
+    parser.add_argument("--to", metavar="TAG", help="translate into this language")
+    parser.add_argument("--rewrite", metavar="HOW", help="rewrite in this way, such as 'in plain language'")
+    parser.add_argument("--summarize", action="store_true", help="summarize each section")
+    parser.add_argument("--writer", metavar="SEAT", help="who writes")
+    parser.add_argument("--persona", metavar="FILE", help="the voice to write in; only the writer sees it")
+    parser.add_argument("--out", metavar="PATH", help="the file to write; your edits in it are kept")
+    parser.add_argument("--revise", action="store_true", help="give confirmed notes back to the writer, once")
+    parser.add_argument("--check", action="store_true", help="make no call; exit with 1 if --out is missing or stale")
+    _reviewing(parser, "none")
+    _job(parser)
+
+
+def _read(commands: Any) -> None:
+    parser = _command(commands, "read", "turn a text or photos into a summary and items", epilog=_SEATS)
+    parser.add_argument("documents", nargs="+", metavar="PATH", help="texts or photos, all of one subject")
+    parser.add_argument("--reader", metavar="SEAT", help="who reads")
+    parser.add_argument("--fields", metavar="NAME,NAME", help="what each item has (default: name,value,detail)")
+    _audience(parser)
+    _job(parser)
+
+
+def _correct(commands: Any) -> None:
+    parser = _command(commands, "correct", "give your word, which outranks every model from now on", epilog=_TARGETS)
+    parser.add_argument("run", metavar="RUN", help=_RUN)
+    parser.add_argument("value", nargs="?", metavar="VALUE", help="what is right, or - to read it from standard input")
+    parser.add_argument("--on", metavar="TARGET", help="what it corrects (default: fact)")
+    parser.add_argument("--why", metavar="TEXT", help="your reason")
+    parser.add_argument("--accept", metavar="NOTE", help="take the judge's fix for this note")
+    parser.add_argument("--withdraw", metavar="ID", help="take a correction back")
+    parser.add_argument("--author", metavar="NAME", help="who you are (default: your name in git)")
+    parser.add_argument("--no-wait", dest="wait", action="store_false", help="leave the re-read to the next resume")
+    _calling(parser)
 
 
 def _records(commands: Any) -> None:

@@ -1,10 +1,13 @@
 """Which format reads which file."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from importlib import import_module
 from pathlib import PurePath
 
 from blindread.errors import UsageError
 from blindread.formats.encoding import decode
+from blindread.formats.splice import Splicer
 from blindread.text.document import Document
 
 _SUFFIXES = {
@@ -27,5 +30,14 @@ def check_format(name: str) -> str:
 
 def read(format_: str, data: bytes, encoding: str | None = None) -> Document:
     decoded = decode(data, encoding)
-    blocks = import_module(f"blindread.formats.{format_}").parse(decoded.text)
-    return Document(decoded.text, blocks, format_, decoded.encoding, decoded.bom)
+    return replace(parse(format_, decoded.text), encoding=decoded.encoding, bom=decoded.bom)
+
+
+def parse(format_: str, text: str) -> Document:
+    return Document(text, import_module(f"blindread.formats.{format_}").parse(text), format_)
+
+
+def splicer(document: Document, links: Mapping[str, str]) -> Splicer:
+    from blindread.formats.markdown.splice import MarkdownSplicer
+
+    return (MarkdownSplicer if document.format == "markdown" else Splicer)(document, links)

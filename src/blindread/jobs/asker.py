@@ -1,6 +1,6 @@
 """Getting the answer to a call: from the log if it is there, and otherwise from the seat, once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -42,13 +42,23 @@ class Asker:
         for lane in self._lanes.values():
             await lane.seat.close()
 
-    async def ask(self, seat: SeatRef, call: Call[T], reader: int = 0) -> Answer[T]:
-        """Readers with different numbers never share a reply. Raises `SeatError` or `AwaitingAnswerError`."""
+    def lane(self, seat: SeatRef) -> Lane:
         if seat not in self._lanes:
             self._lanes[seat] = Lane(open_seat(seat, self._store), *self._limits)
-        lane = self._lanes[seat]
+        return self._lanes[seat]
+
+    def has_asked(self, key: str) -> bool:
+        return self._store.has(f"{_stream(key)}:0")
+
+    async def ask(self, seat: SeatRef, call: Call[T], reader: int, unless: Callable[[], bool]) -> Answer[T] | None:
+        """Readers with different numbers never share a reply. Raises `SeatError` or `AwaitingAnswerError`.
+
+        None means that `unless` was true when the call's turn came, and so it was not sent.
+        """
+        lane = self.lane(seat)
         key = digest(call.role, seat.spec, lane.seat.revision, reader, call.content)
-        return self._reuse(lane, call, key, self._store.read(_stream(key))) or await self._obtain(lane, seat, call, key)
+        reused = self._reuse(lane, call, key, self._store.read(_stream(key)))
+        return reused or await self._obtain(seat, call, key, unless)
 
     def _reuse(self, lane: Lane, call: Call[T], key: str, past: Sequence[Entry[Event]]) -> Answer[T] | None:
         for entry in reversed(past):
@@ -61,13 +71,15 @@ class Asker:
                 return Answer(value, entry.event.completion, key)
         return None
 
-    async def _obtain(self, lane: Lane, seat: SeatRef, call: Call[T], key: str) -> Answer[T]:
-        stream = _stream(key)
+    async def _obtain(self, seat: SeatRef, call: Call[T], key: str, unless: Callable[[], bool]) -> Answer[T] | None:
+        lane, stream = self.lane(seat), _stream(key)
         async with lane.turn, self._store.lock(stream):
             while True:
                 past = self._store.read(stream)
                 if answer := self._reuse(lane, call, key, past):
                     return answer
+                if unless():
+                    return None
                 rejection = self._to_repair(past)
                 attempt = f"{stream}:{len(past)}"
                 completion = await lane.send(call.request(digest(attempt, size=16), seat.name, rejection))
@@ -98,7 +110,8 @@ class DryAsker(Asker):
         super().__init__(store, started, concurrency=None, timeout=0)
         self._counted: set[str] = set()
 
-    async def _obtain(self, lane: Lane, seat: SeatRef, call: Call[T], key: str) -> Answer[T]:
+    async def _obtain(self, seat: SeatRef, call: Call[T], key: str, unless: Callable[[], bool]) -> Answer[T]:
+        lane = self.lane(seat)
         if key in self._counted:
             lane.usage += Usage(reused=1)
         else:

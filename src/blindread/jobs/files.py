@@ -2,18 +2,24 @@
 
 import os
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from blindread.errors import InputError, UsageError
-from blindread.formats import registry
+from blindread.formats import photo, registry
 from blindread.log import runs
 from blindread.log.plans import Input
 from blindread.log.store import Store
+from blindread.project.folder import root_of
 from blindread.text.document import Document
 
 MOST_BYTES = 32 * 2**20
+PHOTO = "photo"
+
+T = TypeVar("T")
 
 _SKIPPED_FOLDERS = ("node_modules", "site-packages", "__pycache__")
 
@@ -27,6 +33,7 @@ class Text:
 
 
 Source = str | os.PathLike[str] | Text
+Sources = Source | Sequence[Source]
 
 
 class Files:
@@ -35,20 +42,36 @@ class Files:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.taken: dict[str, bytes] = {}
-        self._documents: dict[Input, Document] = {}
+        self._parsed: dict[tuple[str | None, str, str | None], Any] = {}
 
-    def take(
-        self, sources: Source | Sequence[Source], format_: str | None = None, encoding: str | None = None
-    ) -> tuple[Input, ...]:
+    def take(self, sources: Sources, format_: str | None = None, encoding: str | None = None) -> tuple[Input, ...]:
         """A missing path is an error. A file that cannot be read is one only if no other can be read either."""
-        inputs: dict[str, Input] = {}
-        for source in _expand([sources] if isinstance(sources, str | os.PathLike | Text) else sources):
-            taken = self._take_one(source, format_ and registry.check_format(format_), encoding)
-            inputs.setdefault(taken.document, taken)
-        if len({each.path for each in inputs.values()}) < len(inputs):
-            raise UsageError("two different documents have the same name. Give each a name of its own.")
-        self._require_one(list(inputs.values()))
-        return tuple(inputs.values())
+        inputs = self._take_all(_expand(sources, registry.format_of), format_, encoding)
+        self._require_one(inputs)
+        return inputs
+
+    def take_with_photos(self, sources: Sources, format_: str | None, encoding: str | None) -> tuple[Input, ...]:
+        found = _expand(sources, lambda name: registry.format_of(name) or Path(name).suffix.lower() in photo.SUFFIXES)
+        return tuple(
+            each.model_copy(update={"format": PHOTO})
+            if photo.is_photo(self.data(each)) or Path(each.path).suffix.lower() in photo.SUFFIXES
+            else each
+            for each in self._take_all(found, format_, encoding)
+        )
+
+    def take_sources(self, inputs: Sequence[Input], source: Source, encoding: str | None) -> dict[str, Input]:
+        """Each input's source, by the input's path. In a folder, it is the file whose path ends most like its own."""
+        if isinstance(source, Text) or not Path(source).is_dir():
+            if len(inputs) > 1:
+                raise UsageError("several documents cannot share one --source. Name the folder that has their sources.")
+            return {inputs[0].path: self.take(source, None, encoding)[0]}
+        sources = {}
+        for each in inputs:
+            parts = Path(each.document).parts
+            candidates = [Path(source, *parts[start:]) for start in range(1, len(parts))]
+            others = (path for path in candidates if path.is_file() and str(path.resolve()) != each.document)
+            sources[each.path] = self._take_one(next(others, Path(source, Path(each.path).name)), None, encoding)
+        return sources
 
     def data(self, each: Input) -> bytes:
         if each.file is None:
@@ -56,16 +79,31 @@ class Files:
         return self.taken.get(each.file) or runs.stored_file(self._store, each.file)
 
     def document(self, each: Input) -> Document:
-        if each not in self._documents:
+        document = self.parsed(each, partial(registry.read, each.format, encoding=each.encoding))
+        if not document.text or document.text.isspace():
+            raise InputError(f"cannot read {each.path}: {_EMPTY}")
+        return document
+
+    def parsed(self, each: Input, parse: Callable[[bytes], T]) -> T:
+        """Each file is parsed once."""
+        if (key := (each.file, each.format, each.encoding)) not in self._parsed:
             data = self.data(each)
             try:
-                document = registry.read(each.format, data, each.encoding)
+                self._parsed[key] = parse(data)
             except InputError as error:
                 raise InputError(f"cannot read {each.path}: {error}") from error
-            if not document.text.strip():
-                raise InputError(f"cannot read {each.path}: {_EMPTY}")
-            self._documents[each] = document
-        return self._documents[each]
+        return cast("T", self._parsed[key])
+
+    def _take_all(self, found: Iterable[Path | Text], format_: str | None, encoding: str | None) -> tuple[Input, ...]:
+        inputs: dict[str, Input] = {}
+        for source in found:
+            taken = self._take_one(source, format_ and registry.check_format(format_), encoding)
+            inputs.setdefault(taken.document, taken)
+        if not inputs:
+            raise UsageError("no document was given. Name a file or a folder.")
+        if len({each.path for each in inputs.values()}) < len(inputs):
+            raise UsageError("two different documents have the same name. Give each a name of its own.")
+        return tuple(inputs.values())
 
     def _take_one(self, source: Path | Text, format_: str | None, encoding: str | None) -> Input:
         name = source.name if isinstance(source, Text) else _printable(str(source))
@@ -78,11 +116,19 @@ class Files:
         except InputError as error:
             problem = str(error)
         if isinstance(source, Path):
-            document = _printable(str(source.resolve()))
+            document, project = _printable(str(source.resolve())), root_of(source.resolve())
         else:
-            document = f"text:{file if name == '-' else name}"
+            document, project = f"text:{file if name == '-' else name}", None
             encoding = None if isinstance(source.content, str) else encoding
-        return Input(path=name, document=document, format=format_, encoding=encoding, file=file, problem=problem)
+        return Input(
+            path=name,
+            document=document,
+            format=format_,
+            encoding=encoding,
+            file=file,
+            problem=problem,
+            project=project and _printable(str(project)),
+        )
 
     def _require_one(self, inputs: Sequence[Input]) -> None:
         errors = []
@@ -93,7 +139,7 @@ class Files:
                 errors.append(InputError(f"{each.path} has no prose, only code or markup. Name a file that has some."))
             except InputError as error:
                 errors.append(error)
-        raise errors[0] if errors else UsageError("no document was given. Name a file or a folder.")
+        raise errors[0]
 
 
 _EMPTY = "it is empty. Check that it was saved."
@@ -103,8 +149,8 @@ def _is_file(source: Path | Text) -> bool:
     return isinstance(source, Path) and source.is_file()
 
 
-def _expand(sources: Sequence[Source]) -> Iterator[Path | Text]:
-    for source in sources:
+def _expand(sources: Sources, is_wanted: Callable[[str], object]) -> Iterator[Path | Text]:
+    for source in [sources] if isinstance(sources, str | os.PathLike | Text) else sources:
         if isinstance(source, Text):
             yield source
             continue
@@ -113,10 +159,10 @@ def _expand(sources: Sequence[Source]) -> Iterator[Path | Text]:
         except (OSError, ValueError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             raise InputError(f"cannot read {os.fspath(source)}: {cause}. Check the path.") from None
-        yield from _documents_in(Path(source)) if is_folder else [Path(source)]
+        yield from _documents_in(Path(source), is_wanted) if is_folder else [Path(source)]
 
 
-def _documents_in(folder: Path) -> list[Path]:
+def _documents_in(folder: Path, is_wanted: Callable[[str], object]) -> list[Path]:
     found: list[Path] = []
 
     def keep_to_fail_later(unlisted: OSError) -> None:
@@ -124,7 +170,7 @@ def _documents_in(folder: Path) -> list[Path]:
 
     for parent, folders, names in os.walk(folder, onerror=keep_to_fail_later):
         folders[:] = [name for name in folders if not name.startswith(".") and name not in _SKIPPED_FOLDERS]
-        paths = (Path(parent, name) for name in names if not name.startswith(".") and registry.format_of(name))
+        paths = (Path(parent, name) for name in names if not name.startswith(".") and is_wanted(name))
         found += (path for path in paths if not path.is_fifo())
     if not found:
         raise InputError(f"{folder} holds no file of a known format. Name the files themselves.")

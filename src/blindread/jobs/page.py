@@ -1,17 +1,21 @@
 """A document cut into sections, and the placing of quotes in it."""
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain, pairwise
 
 from blindread.log.events import DocumentShown, Finding, Place, SectionSpan, Severity
 from blindread.text import language
 from blindread.text.anchor import Found, anchor
-from blindread.text.digest import content_ids, digest
+from blindread.text.digest import content_ids, digest, unix_lines
 from blindread.text.document import Document
 from blindread.text.lines import Lines
 from blindread.text.sections import Section
 from blindread.text.view import View
+
+NOTHING_TO_QUOTE = "the text has nothing to quote"
 
 
 class Page:
@@ -20,6 +24,8 @@ class Page:
         self.document = document
         self.sections = sections
         self.views = {section.id: View.of(document.text, section.blocks) for section in sections}
+        self._blocks = {section.id: section.blocks for section in sections}
+        self._block_starts = [block.start for section in sections for block in section.blocks]
         self._lines = Lines(document.text)
 
     def detect_language(self) -> str:
@@ -44,6 +50,8 @@ class Page:
     ) -> Finding:
         """A seat's note on a section. Once placed, its quote is the document's own text."""
         unplaced = Finding(quote=quote, kind=kind, severity=severity or "minor", comment=comment)
+        if not quote.strip():
+            return unplaced.model_copy(update={"why_unanchored": NOTHING_TO_QUOTE})
         view = self.views[section]
         found = anchor(view.text, quote, context)
         if not isinstance(found, Found):
@@ -55,12 +63,22 @@ class Page:
 
     def place(self, start: int, end: int) -> Place:
         line, column = self._lines.position(start)
-        passage_start, passage = self.passages[bisect_right(self.passages, start, key=lambda each: each[0]) - 1]
-        return Place(start=start, end=end, line=line, column=column, passage=passage, offset=start - passage_start)
+        block = self._block_starts[bisect_right(self._block_starts, start) - 1]
+        return Place(start=start, end=end, line=line, column=column, passage=self.passages[block], offset=start - block)
+
+    def text_of(self, section: Section) -> str:
+        return self.document.text[section.start : section.end]
+
+    def block_texts(self, section: str) -> list[str]:
+        return [self.document.text[block.start : block.end] for block in self._blocks.get(section, ())]
+
+    def passages_in(self, section: str) -> list[str]:
+        return [self.passages[block.start] for block in self._blocks[section]]
 
     @cached_property
-    def passages(self) -> list[tuple[int, str]]:
-        """The start and id of every block."""
-        blocks = [block for section in self.sections for block in section.blocks]
-        ids = content_ids(self.document.text[block.start : block.end] for block in blocks)
-        return [(block.start, id_) for block, id_ in zip(blocks, ids, strict=True)]
+    def passages(self) -> dict[int, str]:
+        """The id of every block, by its start. Equal blocks are told apart by the one before each."""
+        texts = [unix_lines(self.document.text[block.start : block.end]) for block in chain(*self._blocks.values())]
+        counts = Counter(texts)
+        ids = content_ids(text if counts[text] == 1 else f"{before}\0{text}" for before, text in pairwise(["", *texts]))
+        return dict(zip(self._block_starts, ids, strict=True))

@@ -7,11 +7,13 @@ from typing import Any, TypeVar
 from blindread.calls.call import Call
 from blindread.errors import AwaitingAnswerError, SeatError
 from blindread.jobs.asker import Answer, Asker
+from blindread.jobs.desk import Desk
 from blindread.jobs.files import Files
 from blindread.log import runs
 from blindread.log.events import CallFailed, CallWaiting, Event, Result
 from blindread.log.history import History
 from blindread.log.plans import SeatRef
+from blindread.log.report import Usage
 from blindread.log.store import Entry, Store
 
 T = TypeVar("T")
@@ -21,9 +23,22 @@ Progress = Callable[[int, int], None]
 
 
 class Run:
+    """One pass over a run."""
+
     def __init__(
-        self, store: Store, history: History, files: Files, asker: Asker, progress: Progress | None, *, dry: bool
+        self,
+        store: Store,
+        history: History,
+        files: Files,
+        asker: Asker,
+        desk: Desk,
+        progress: Progress | None,
+        *,
+        dry: bool,
     ) -> None:
+        self.desk = desk
+        self.again = False
+        """Set by a job that has found a reason for another pass."""
         self.store = store
         self.history = history
         self.files = files
@@ -31,6 +46,7 @@ class Run:
         self._asker = asker
         self._progress = progress
         self._asked = self._done = 0
+        self._waiting: set[tuple[str, str | None]] = set()
 
     def record(self, event: Event) -> None:
         """Append an event, unless it is a result that the run already has. A dry run only keeps it in mind."""
@@ -44,11 +60,15 @@ class Run:
     async def ask(
         self, seat: SeatRef, call: Call[T], path: str, section: str | None, *, reader: int = 0
     ) -> Answer[T] | None:
-        """The answer, or None once the reason why there is none has been recorded."""
+        """The answer, or None once the reason why there is none has been recorded.
+
+        Once a correction has come, nothing more is sent: the next pass will ask with it.
+        """
         self._asked += 1
         try:
-            return await self._asker.ask(seat, call, reader)
+            return await self._asker.ask(seat, call, reader, unless=self.desk.is_outdated)
         except AwaitingAnswerError as waiting:
+            self._waiting.add((path, section))
             self.record(CallWaiting(path=path, section=section, seat=seat.name, request=waiting.request))
         except SeatError as error:
             self.record(CallFailed(path=path, section=section, seat=seat.name, role=call.role, error=str(error)))
@@ -57,6 +77,16 @@ class Run:
             if self._progress:
                 self._progress(self._done, self._asked)
         return None
+
+    def is_waiting(self, path: str, section: str | None) -> bool:
+        return (path, section) in self._waiting
+
+    def credit(self, seat: SeatRef) -> None:
+        """Count a reply of this seat's that is reused from somewhere other than the log."""
+        self._asker.lane(seat).usage += Usage(reused=1)
+
+    def has_asked(self, key: str) -> bool:
+        return self._asker.has_asked(key)
 
 
 async def together(work: Iterable[Coroutine[Any, Any, T]]) -> list[T]:

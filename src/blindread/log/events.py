@@ -1,10 +1,12 @@
 """Every kind of event. A class's name is its stored type, so neither names nor fields change after a release.
 
-Events lie in streams: `run:ID` for a run, `call:KEY` for the replies to one question, `doc:ID` for what belongs to a
-document across runs, `file:HASH` for the bytes of an input, and `inbox` for requests that wait for a person.
+Events lie in streams: `run:ID` for a run, `call:KEY` for the replies to one question, `doc:ID` and `corrections:ID` for
+what belongs to a document across runs, `file:HASH` for the bytes of an input, and `inbox` for requests that wait.
 """
 
 from typing import Any, ClassVar, Literal
+
+from pydantic import Field
 
 from blindread.calls.request import Completion, Role
 from blindread.log.plans import Plan, SeatRef
@@ -12,6 +14,8 @@ from blindread.log.record import Record
 
 Status = Literal["complete", "incomplete", "waiting", "running"]
 Severity = Literal["minor", "major"]
+State = Literal["pending", "agreed", "overruled", "told", "stale", "withdrawn"]
+RulingName = Literal["confirmed", "dismissed", "source"]
 
 
 class Event(Record):
@@ -30,6 +34,90 @@ class RunLinked(Event):
     """A run worked on the document whose stream this is."""
 
     run: str
+
+
+class Subject(Record):
+    """What a correction was made on, so that it can be recognised when ids and positions have changed."""
+
+    text: str = ""
+    """A note's quote, or a section's source."""
+    passage: str = ""
+    offset: int | None = None
+    kind: str = ""
+    origin: str = ""
+    blocks: tuple[str, ...] = ()
+    """The paragraphs of a section's source, as `jobs.write.carry` describes them."""
+    item: dict[str, str | None] = {}
+    basis: str = ""
+    """The hash of the inputs that were read."""
+
+
+class CorrectionMade(Event):
+    version: str = ""
+    target: str
+    value: str
+    why: str = ""
+    author: str
+    at: str
+    id: str
+    turn: int
+    """One more than that of any correction its maker knew of. It orders corrections alike in every store."""
+    by_hand: bool = False
+    """It is an edit of the output file."""
+    subject: Subject = Subject()
+
+    @property
+    def kind(self) -> str:
+        return self.target.partition(":")[0]
+
+    @property
+    def name(self) -> str:
+        """What follows the kind in the target."""
+        return self.target.partition(":")[2]
+
+
+class CorrectionWithdrawn(Event):
+    id: str
+    why: str = ""
+    author: str
+    at: str
+
+
+class Provenance(Record):
+    """How a section's text came about. The lists hold ids of corrections."""
+
+    brief: str = ""
+    """A hash of the task, the purpose and the persona."""
+    writer: str = ""
+    call: str = ""
+    revised: bool = False
+    told: tuple[str, ...] = ()
+    overruled: tuple[str, ...] = ()
+    corrected_by: tuple[str, ...] = ()
+
+
+class ManifestEntry(Record):
+    section: str
+    made: Provenance = Provenance()
+    hash: str
+    length: int
+    pieces: str
+    blocks: tuple[str, ...]
+
+
+class Manifest(Record):
+    """Enough to tell, with no store, which sections of an output are current and which were edited by hand."""
+
+    version: str
+    encoding: str
+    sections: tuple[ManifestEntry, ...] = Field(min_length=1)
+
+
+class OutputWritten(Event):
+    """Recorded just before the file is written, so that a crash in between cannot pass for a hand edit."""
+
+    run: str
+    manifest: Manifest
 
 
 class ReplyRecorded(Event):
@@ -143,6 +231,8 @@ class Finding(Record):
     comment: str
     place: Place | None = None
     why_unanchored: str | None = None
+    source_quote: str | None = None
+    fix: str | None = None
 
 
 class SectionReviewed(Result):
@@ -152,10 +242,133 @@ class SectionReviewed(Result):
     reviewer: str
     model: str
     effort: str | None
-    call: str
     findings: tuple[Finding, ...]
     verdict: str
 
     @property
     def slot(self) -> tuple[str, ...]:
         return self.path, self.section, self.reviewer
+
+
+class SourceShown(Result):
+    """The source text that matches each section and each paragraph of a document, by id."""
+
+    path: str
+    source_path: str
+    lang: str | None = None
+    sections: dict[str, str]
+    passages: dict[str, str] = {}
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return (self.path,)
+
+
+class SectionChecked(Result):
+    """What code alone found."""
+
+    path: str
+    section: str
+    basis: str
+    findings: tuple[Finding, ...]
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return self.path, self.section
+
+
+class Ruled(Record):
+    id: str
+    ruling: RulingName
+    reason: str
+    fix: str | None = None
+
+
+class SectionJudged(Result):
+    path: str
+    section: str
+    basis: str
+    judge: str
+    model: str
+    effort: str | None
+    rulings: tuple[Ruled, ...]
+    findings: tuple[Finding, ...]
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return self.path, self.section
+
+
+class SectionWritten(Result):
+    """`text` is what the version holds. `model_text` is the writer's own, where a person's stands in its place."""
+
+    path: str
+    section: str
+    text: str
+    model_text: str | None = None
+    made: Provenance
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return self.path, self.section
+
+
+class OutputChecked(Result):
+    """`outdated` says why an output file is not current, by section id. The key "" is for the file as a whole."""
+
+    path: str
+    outdated: dict[str, str]
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return (self.path,)
+
+
+class Turn(Result):
+    """A seat's work on one version. Its id derives from that version, so it opens once however often a run resumes."""
+
+    id: str
+    path: str
+    role: Role
+    seat: str
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return (self.id,)
+
+
+class TurnOpened(Turn):
+    pass
+
+
+class TurnFinished(Turn):
+    pass
+
+
+class ReadItem(Record):
+    id: str
+    values: dict[str, str | None]
+
+
+class ReadingMade(Result):
+    """The reader's own words. The report lays a person's over them."""
+
+    summary: str
+    items: tuple[ReadItem, ...]
+    model: str
+    effort: str | None
+    stale: tuple[str, ...] = ()
+    """The corrections that no longer apply to it."""
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return ()
+
+
+class CorrectionChecked(Result):
+    id: str
+    state: State
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return (self.id,)

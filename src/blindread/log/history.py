@@ -1,11 +1,15 @@
 """A run's events, folded into what holds now."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from blindread.log.corrections import Filed, Standing, standings
 from blindread.log.events import (
     CallFailed,
     CallWaiting,
+    CorrectionMade,
+    CorrectionWithdrawn,
+    DocumentShown,
     Event,
     PassStarted,
     Result,
@@ -14,8 +18,9 @@ from blindread.log.events import (
     RunStarted,
     Status,
 )
-from blindread.log.plans import Plan
+from blindread.log.plans import Input, Plan, Reviewing, ReviewPlan, WritePlan
 from blindread.log.store import Entry
+from blindread.text.language import primary
 
 R = TypeVar("R", bound=Result)
 
@@ -29,6 +34,8 @@ class History:
         self.status: Status = "running"
         self.failures: list[CallFailed] = []
         self.waiting: list[CallWaiting] = []
+        self.filed: list[Filed] = []
+        """The corrections of the run's documents. They are no part of its own stream."""
         self._results: dict[type[Result], dict[tuple[str, ...], Result]] = {}
         for entry in later:
             self.apply(entry)
@@ -42,7 +49,7 @@ class History:
                 self.failures.append(event)
             case CallWaiting():
                 self.waiting.append(event)
-            case ReviewerAdded():
+            case ReviewerAdded() if isinstance(self.plan, ReviewPlan | WritePlan):
                 reviewing = self.plan.reviewing
                 reviewing = reviewing.model_copy(update={"reviewers": (*reviewing.reviewers, event.seat)})
                 self.plan = self.plan.model_copy(update={"reviewing": reviewing})
@@ -62,3 +69,31 @@ class History:
     def outcome(self) -> Status:
         """The status that the run would have if its pass ended now."""
         return "incomplete" if self.failures else "waiting" if self.waiting else "complete"
+
+    @property
+    def reviewing(self) -> Reviewing | None:
+        return self.plan.reviewing if isinstance(self.plan, ReviewPlan | WritePlan) else None
+
+    @property
+    def inputs(self) -> list[Input]:
+        """Every document whose corrections may bear on the run."""
+        sources = self.plan.sources.values() if isinstance(self.plan, ReviewPlan) else ()
+        return list(dict.fromkeys([*(scope.input for scope in self.plan.scopes), *sources]))
+
+    def corrections(self) -> list[Standing]:
+        """Oldest first, with those that have ended."""
+        withdrawn = {event.id for _, event in self.filed if isinstance(event, CorrectionWithdrawn)}
+        return standings(list(self._made()), withdrawn) if self.filed else []
+
+    def _made(self) -> Iterator[tuple[CorrectionMade, str]]:
+        made: dict[str, list[CorrectionMade]] = {}
+        for document, event in self.filed:
+            if isinstance(event, CorrectionMade):
+                made.setdefault(document, []).append(event)
+        for path, each, version, _ in self.plan.scopes:
+            yield from ((event, path) for event in made.get(each.document, ()) if event.version == version)
+            # A review of a translation inherits what was said while that translation was written.
+            source = self.plan.sources.get(path) if isinstance(self.plan, ReviewPlan) else None
+            if source and (shown := self.get(DocumentShown, path)):
+                inherited = (event for event in made.get(source.document, ()) if event.kind != "section")
+                yield from ((event, path) for event in inherited if primary(event.version) == primary(shown.lang))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from blindread.log.events import DocumentShown, Finding
-from blindread.log.report import Note, Remark
+from blindread.log.report import Note, Origin, Remark
 from blindread.text.digest import digest
 
 
@@ -22,8 +22,18 @@ def merge(document: DocumentShown, section: str, findings: Iterable[Said]) -> li
             group.append(said)
         else:
             groups.append([said])
-    notes = [_note(document, section, group) for group in groups]
+    return in_order(note_of(document, section, group) for group in groups)
+
+
+def in_order(notes: Iterable[Note]) -> list[Note]:
     return sorted(notes, key=lambda note: (not note.anchored, note.start or 0))
+
+
+def overlap(one: tuple[int, int], other: tuple[int, int]) -> float:
+    """How far two spans are the same place: 0 unless they share half of the shorter, and 1 if they are equal."""
+    shared = min(one[1], other[1]) - max(one[0], other[0])
+    shorter, longer = sorted((one[1] - one[0], other[1] - other[0]))
+    return shared / longer if 2 * shared >= shorter > 0 else 0
 
 
 def _fit(said: Said, group: list[Said]) -> float:
@@ -31,20 +41,21 @@ def _fit(said: Said, group: list[Said]) -> float:
     lead, own = group[0].finding.place, said.finding.place
     if lead is None or own is None:
         return float(lead is own and group[0].finding.quote == said.finding.quote)
-    shared = min(lead.end, own.end) - max(lead.start, own.start)
-    shorter, longer = sorted((lead.end - lead.start, own.end - own.start))
+    fit = overlap((lead.start, lead.end), (own.start, own.end))
     # One reviewer who quotes two different stretches means two things.
-    kept_apart = shared < longer and any(member.seat == said.seat for member in group)
-    return 0 if kept_apart or 2 * shared < shorter else shared / longer
+    return 0 if fit < 1 and any(member.seat == said.seat for member in group) else fit
 
 
-def _note(document: DocumentShown, section: str, group: list[Said]) -> Note:
+def note_of(document: DocumentShown, section: str, group: list[Said], origin: Origin = "blind") -> Note:
     lead = group[0].finding
     place = lead.place
     findings = [said.finding for said in group]
     where = (place.passage, place.offset) if place else section
     return Note(
-        id=digest(document.document, where, lead.quote, size=8),
+        id=digest(document.document, where, lead.quote, *([origin, lead.comment] if origin != "blind" else []), size=8),
+        origin=origin,
+        fix=lead.fix,
+        source_quote=lead.source_quote,
         path=document.path,
         section=section,
         quote=lead.quote,

@@ -1,6 +1,8 @@
 """What a run was asked to do. With the files that it names, a plan is all that is needed to resume it."""
 
-from typing import Literal
+from typing import Annotated, Literal, NamedTuple
+
+from pydantic import Field
 
 from blindread.log.record import Record
 
@@ -22,12 +24,24 @@ class Input(Record):
     file: str | None = None
     """The hash under which the store keeps its bytes, or None if `problem` says why they could not be had."""
     problem: str | None = None
+    project: str | None = None
+    """The folder whose files share its corrections."""
+
+
+class Scope(NamedTuple):
+    """Whose corrections bear on a path of the report. Each version of a document has its own."""
+
+    path: str
+    input: Input
+    version: str
+    out: str | None = None
 
 
 class Reviewing(Record):
-    """How a text is to be read blind."""
+    """How a text is to be read blind, and then judged."""
 
     reviewers: tuple[SeatRef, ...]
+    judge: SeatRef | None = None
     purpose: str
     notes_in: str
 
@@ -35,9 +49,63 @@ class Reviewing(Record):
 class ReviewPlan(Record):
     job: Literal["review"] = "review"
     inputs: tuple[Input, ...]
+    sources: dict[str, Input] = {}
+    """By the path of the input that was made from it."""
     reviewing: Reviewing
     lang: str | None
     section_size: int
 
+    @property
+    def scopes(self) -> list[Scope]:
+        return [Scope(each.path, each, "") for each in self.inputs]
 
-Plan = ReviewPlan
+
+class Version(Record):
+    """One thing to write."""
+
+    source: Input
+    task: Literal["translate", "rewrite", "summarize"]
+    how: str = ""
+    """The language to translate into, or the way to rewrite."""
+    path: str
+    """As reports show it."""
+    out: str | None = None
+    """The real path of the file to write."""
+    links: dict[str, str] = {}
+    """What each relative address becomes, so that it still arrives from `out`."""
+
+    @property
+    def label(self) -> str:
+        return self.how if self.task == "translate" else f"{self.task} {self.how}".strip()
+
+
+class WritePlan(Record):
+    job: Literal["write"] = "write"
+    versions: tuple[Version, ...]
+    writer: SeatRef | None
+    """None only checks whether the outputs are current."""
+    persona: str
+    revise: bool
+    reviewing: Reviewing
+    lang: str | None
+    section_size: int
+
+    @property
+    def scopes(self) -> list[Scope]:
+        return [Scope(each.path, each.source, each.label, each.out) for each in self.versions]
+
+
+class ReadPlan(Record):
+    job: Literal["read"] = "read"
+    inputs: tuple[Input, ...]
+    reader: SeatRef
+    fields: tuple[str, ...]
+    purpose: str
+    notes_in: str
+
+    @property
+    def scopes(self) -> list[Scope]:
+        return [Scope(each.path, each, "reading") for each in self.inputs]
+
+
+Plan = Annotated[ReviewPlan | WritePlan | ReadPlan, Field(discriminator="job")]

@@ -4,8 +4,10 @@ from typing import Literal
 
 from pydantic import ConfigDict, Field
 
-from blindread.log.events import Place, SectionSpan, Severity, Status
+from blindread.log.events import Place, RulingName, SectionSpan, Severity, State, Status
 from blindread.log.record import Record
+
+Origin = Literal["blind", "judge", "check"]
 
 
 class Remark(Record):
@@ -34,7 +36,15 @@ class Note(Record):
     severity: Severity
     comment: str
     reviewers: list[str]
-    ruling: Literal["confirmed", "dismissed", "source"] | None = None
+    origin: Origin = "blind"
+    ruling: RulingName | None = None
+    ruled_by: str | None = None
+    """The judge's seat, or "you"."""
+    reason: str | None = None
+    fix: str | None = None
+    source_quote: str | None = None
+    source: str | None = None
+    """The paragraph of the source that matches the note's own."""
     why_unanchored: str | None = None
     remarks: list[Remark]
     place: Place | None = Field(None, exclude=True, repr=False)
@@ -66,12 +76,29 @@ class Waiting(Record):
     request: str
 
 
+class Correction(Record):
+    id: str
+    target: str
+    value: str
+    why: str
+    author: str
+    at: str
+    state: State
+    about: str
+    """The quote, source or item that it was made on."""
+    paths: list[str]
+
+
+class ReportedSection(SectionSpan):
+    source: str | None = None
+
+
 class ReportedDocument(Record):
     path: str
     format: str
     lang: str
     text: str = Field(repr=False)
-    sections: list[SectionSpan]
+    sections: list[ReportedSection]
 
 
 class Usage(Record):
@@ -111,7 +138,7 @@ class Report(Record):
     verdicts: list[Verdict] = []
     failures: list[Failure] = []
     waiting: list[Waiting] = []
-    corrections: list[None] = []
+    corrections: list[Correction] = []
     documents: list[ReportedDocument] = []
     usage: Usage = Usage()
     estimate: Estimate | None = None
@@ -120,6 +147,38 @@ class Report(Record):
         """Whether a note that still stands is at least this severe."""
         standing = (note for note in self.notes if note.ruling != "dismissed")
         return any(severity in ("minor", note.severity) for note in standing)
+
+
+class WrittenSection(Record):
+    """`text` is None while the section has not been written."""
+
+    id: str
+    path: str
+    source: str
+    text: str | None
+    corrected: bool
+
+
+class Outdated(Record):
+    path: str
+    section: str | None
+    reason: str
+
+
+class WriteReport(Report):
+    sections: list[WrittenSection] = []
+    outputs: list[str] = []
+    """The paths that are files."""
+    outdated: list[Outdated] | None = None
+    """What `check` found."""
+
+
+class ReadReport(Report):
+    fields: list[str] = []
+    summary: str | None = None
+    summary_corrected: bool = False
+    items: list[dict[str, str | list[str] | None]] = []
+    """Each has its `id`, the fields, and the names of those that are `corrected`."""
 
 
 class RunSummary(Record):

@@ -6,6 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from blindread.errors import StoreError, UsageError
+from blindread.log import corrections
 from blindread.log.events import FileStored, PassStarted, RunLinked, RunSettled, RunStarted
 from blindread.log.history import History
 from blindread.log.plans import Plan
@@ -54,18 +55,21 @@ def start(store: Store, started: RunStarted, files: Mapping[str, bytes]) -> None
     store.append(run_stream(started.run), started, run_stream(started.run))
 
 
-def link(store: Store, run: str, document: str) -> None:
-    """Make this the run that the document's path names."""
-    stream = document_stream(document)
-    if [entry.event.run for entry in store.latest(RunLinked, stream)] != [run]:
-        store.append(stream, RunLinked(run=run))
+def link(store: Store, history: History) -> None:
+    """Make this the run that the paths of its documents and outputs name."""
+    for document in {name for each in history.plan.scopes for name in (each.input.document, each.out) if name}:
+        stream = document_stream(document)
+        if [entry.event.run for entry in store.latest(RunLinked, stream)] != [history.id]:
+            store.append(stream, RunLinked(run=history.id))
 
 
 def load(store: Store, run: str) -> History:
     started = store.find(RunStarted, run_stream(run))
     if started is None:
         raise UsageError(f"there is no run {run!r}. `blindread runs` lists them.")
-    return History(started, store.read(started.stream, after=started.seq))
+    history = History(started, store.read(started.stream, after=started.seq))
+    history.filed = corrections.load(store, dict.fromkeys(each.document for each in history.inputs))
+    return history
 
 
 def resolve(store: Store, name: str) -> str:
@@ -113,6 +117,6 @@ def _summary(store: Store, started: Entry[RunStarted]) -> RunSummary:
         job=plan.job,
         status=settled.status if settled else "running" if store.is_locked(started.stream) else "incomplete",
         at=started.at,
-        paths=[each.path for each in plan.inputs],
+        paths=[scope.path for scope in plan.scopes],
         notes=settled.notes if settled else None,
     )

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
+from blindread.log.folds.notes import PERSON
 from blindread.log.report import Note, Report, ReportedDocument, Verdict
 from blindread.render.terminal import Style, Terminal
 
@@ -19,8 +20,9 @@ def documents(report: Report, out: Terminal) -> Iterator[str]:
                 yield from _note(note, document, section.line, len(report.reviewers), out)
                 yield ""
             if verdicts[where]:
+                named = out.paint(f"section:{section.id}", "dim")
                 part = f"verdict on part {number} of {len(document.sections)}"
-                yield f"{out.paint(f'{document.path}:{section.line}', 'bold')}  {out.paint(part, 'cyan')}"
+                yield f"{out.paint(f'{document.path}:{section.line}', 'bold')}  {out.paint(part, 'cyan')}  {named}"
                 for verdict in verdicts[where]:
                     yield from out.paragraph(f"{verdict.reviewer}: {verdict.verdict}", 2)
                 yield ""
@@ -34,15 +36,15 @@ def _by_section(items: Iterable[T]) -> defaultdict[tuple[str, str], list[T]]:
 
 
 def _note(note: Note, document: ReportedDocument, section_line: int, reviewers: int, out: Terminal) -> Iterator[str]:
-    style: Style = "yellow" if note.kind == "naturalness" else "red"
+    style: Style = "dim" if note.ruling == "dismissed" else "yellow" if note.kind == "naturalness" else "red"
     place = f"{note.path}:{note.line}:{note.column}" if note.anchored else f"{note.path}:{section_line}"
     head = [out.paint(place, "bold"), out.paint(note.kind, style), note.severity]
-    if reviewers > 1:
+    if reviewers > 1 and note.origin == "blind":
         head.append(f"{len(note.reviewers)} of {reviewers} reviewers")
     yield "  ".join([*head, out.paint(f"[{note.id}]", "dim")])
     if note.place:
         yield from out.excerpt(document.text, note.place.start, note.place.end, note.place.line, style)
-    else:
+    elif note.quote:
         yield from out.paragraph(f'"{note.quote}"', 2, style)
         yield from out.paragraph(f"Unanchored: {note.why_unanchored}.", 2, "dim")
     authors: dict[str, dict[str, None]] = {}
@@ -50,3 +52,16 @@ def _note(note: Note, document: ReportedDocument, section_line: int, reviewers: 
         authors.setdefault(remark.comment, {})[remark.reviewer] = None
     for comment, names in authors.items():
         yield from out.paragraph(f"{comment} ({', '.join(names)})", 2)
+    yield from _ruling(note, out)
+
+
+def _ruling(note: Note, out: Terminal) -> Iterator[str]:
+    if note.source_quote:
+        yield from out.paragraph(f"source: {note.source_quote}", 2, "cyan")
+    elif note.source is not None and note.kind == "suspect" and note.ruling is None:
+        yield from out.paragraph(f"source: {note.source or '(nothing matches this passage)'}", 2, "cyan")
+    if note.ruling and (note.origin != "judge" or note.ruled_by == PERSON):
+        ruling = "odd in the source too, says" if note.ruling == "source" else f"{note.ruling} by"
+        yield from out.paragraph(f"{ruling} {note.ruled_by}{f': {note.reason}' if note.reason else ''}", 2, "magenta")
+    if note.fix is not None and note.ruling != "dismissed":
+        yield from out.paragraph(f"fix: {note.fix or '(leave it out)'}", 2, "green")

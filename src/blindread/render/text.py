@@ -3,17 +3,30 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from blindread.log.report import Estimate, Failure, Report, Usage
-from blindread.render import notes
+from blindread.log.report import Estimate, Failure, ReadReport, Report, Usage, WriteReport
+from blindread.render import notes, results
 from blindread.render.terminal import Terminal, count, table
 
 _MOST_PLACES = 8
 
 
 def report(report: Report, out: Terminal) -> str:
+    return "\n".join(_lines(report, out))
+
+
+def _lines(report: Report, out: Terminal) -> Iterator[str]:
     if report.estimate:
-        return "\n".join([*_failures(report, out), *_estimate(report.estimate, out)])
-    return "\n".join([*notes.documents(report, out), *_failures(report, out), *_totals(report, out)])
+        yield from (*_failures(report, out), *_estimate(report.estimate, out))
+        return
+    if isinstance(report, WriteReport) and report.outdated is not None:
+        yield from (*_failures(report, out), *results.outdated(report, out))
+        return
+    if isinstance(report, WriteReport):
+        yield from results.version(report, out)
+    if isinstance(report, ReadReport):
+        yield from results.reading(report, out)
+    for part in (notes.documents, results.your_word, _failures, _totals):
+        yield from part(report, out)
 
 
 def _failures(report: Report, out: Terminal) -> Iterator[str]:
@@ -23,6 +36,9 @@ def _failures(report: Report, out: Terminal) -> Iterator[str]:
         for document in report.documents
         for number, section in enumerate(document.sections, 1)
     }
+    for number, each in enumerate(report.sections if isinstance(report, WriteReport) else (), 1):
+        opening = " ".join(each.source[:40].split())
+        parts.setdefault((each.path, each.id), f'{each.path} (part {number}, {each.id}: "{opening}")')
     by_cause: dict[tuple[str | None, str], list[Failure]] = {}
     for failure in report.failures:
         by_cause.setdefault((failure.seat, failure.error), []).append(failure)
@@ -36,14 +52,20 @@ def _failures(report: Report, out: Terminal) -> Iterator[str]:
         yield ""
 
 
-def _totals(report: Report, out: Terminal) -> Iterator[str]:
-    kinds = Counter(note.kind for note in report.notes)
+def _found(report: Report, out: Terminal) -> str:
+    kinds = Counter(out.paint(note.kind) for note in report.notes)
+    kinds["dismissed"] = sum(note.ruling == "dismissed" for note in report.notes)
     kinds["unanchored"] = sum(not note.anchored for note in report.notes)
     detail = ", ".join(f"{number} {kind}" for kind, number in kinds.items() if number)
     expected = sum(len(document.sections) for document in report.documents) * len(report.reviewers)
     found = f"{count(len(report.notes), 'note')}{f' ({detail})' if detail else ''}"
     verdicts = f"{len(report.verdicts):,} of {count(expected, 'verdict')}"
-    yield out.paint(f"{found} in {count(len(report.documents), 'file')}. {verdicts}.", "bold")
+    return out.paint(f"{found} in {count(len(report.documents), 'file')}. {verdicts}.", "bold")
+
+
+def _totals(report: Report, out: Terminal) -> Iterator[str]:
+    if report.reviewers or report.notes:
+        yield _found(report, out)
     spent = f" {_spent(report.usage)}." if report.usage.calls or report.usage.reused else ""
     status = out.paint(report.status, "green" if report.status == "complete" else "red")
     yield f"Run {report.run} is {status}.{spent}"

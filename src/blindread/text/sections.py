@@ -6,7 +6,8 @@ depends on the text around it and not on its position, and an edit leaves the se
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
@@ -49,6 +50,21 @@ def split(document: Document, limit: int = SECTION_SIZE) -> list[Section]:
     spans = list(pairwise([0, *(group[0].start for group in groups[1:]), len(text)]))
     ids = content_ids(text[start:end] for start, end in spans)
     return [Section(id_, *span, group) for id_, span, group in zip(ids, spans, groups, strict=True)]
+
+
+def sections_at(document: Document, spans: Mapping[str, tuple[int, int]]) -> list[Section]:
+    """The sections of a text whose spans are known, as a version's are. Those with no prose are left out."""
+    starts = [start for start, _ in spans.values()]
+    members: list[list[Block]] = [[] for _ in starts]
+    for block in document.blocks:
+        cuts = starts[bisect_right(starts, block.start) : bisect_left(starts, block.end)]
+        for part in clip(document.text, block, sorted(set(cuts))) if cuts and block.kind == "paragraph" else [block]:
+            members[bisect_right(starts, part.start) - 1].append(part)
+    return [
+        Section(id_, *span, tuple(blocks))
+        for (id_, span), blocks in zip(spans.items(), members, strict=True)
+        if any(block.segments for block in blocks)
+    ]
 
 
 def _headed_runs(blocks: Sequence[Block]) -> Iterator[list[Block]]:

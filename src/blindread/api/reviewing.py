@@ -1,12 +1,13 @@
-"""Starting and continuing jobs. Each has a coroutine, `aname`, and a plain function, `name`."""
+"""Starting the `review` job, and continuing any run."""
 
 from collections.abc import Sequence
 from typing import Unpack
 
-from blindread.api.options import Options, blocking, driver_for
+from blindread.api.options import Options, blocking, driver_for, reviewing
+from blindread.errors import UsageError
 from blindread.jobs.files import Source
 from blindread.log import runs
-from blindread.log.plans import Reviewing, ReviewPlan
+from blindread.log.plans import ReviewPlan
 from blindread.log.report import Report
 
 
@@ -14,6 +15,8 @@ async def areview(
     documents: Source | Sequence[Source],
     *,
     reviewers: Sequence[str] | None = None,
+    source: Source | None = None,
+    judge: str | None = None,
     purpose: str | None = None,
     lang: str | None = None,
     notes_in: str | None = None,
@@ -31,6 +34,7 @@ async def areview(
     with driver_for(
         options,
         reviewers=reviewers or None,
+        judge=judge,
         purpose=purpose,
         lang=lang,
         notes_in=notes_in,
@@ -38,13 +42,14 @@ async def areview(
         section_size=section_size,
     ) as driver:
         settings = driver.settings
+        if judge and source is None:
+            raise UsageError("a judge needs the source. Give it with --source.")
+        seats = reviewing(settings, settings.reviewers or ["builtin"], judged=source is not None)
+        inputs = driver.files.take(documents, input_format, settings.encoding)
         plan = ReviewPlan(
-            reviewing=Reviewing(
-                reviewers=settings.distinct_seats(settings.reviewers or ["builtin"]),
-                purpose=settings.purpose,
-                notes_in=settings.notes_language,
-            ),
-            inputs=driver.files.take(documents, input_format, settings.encoding),
+            reviewing=seats,
+            inputs=inputs,
+            sources={} if source is None else driver.files.take_sources(inputs, source, settings.encoding),
             lang=settings.lang,
             section_size=settings.section_size,
         )

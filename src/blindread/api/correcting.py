@@ -1,0 +1,79 @@
+"""A person's word on a run."""
+
+from pathlib import Path
+from typing import Unpack
+
+from blindread.api.options import Options, blocking, driver_for
+from blindread.errors import UsageError
+from blindread.jobs.desk import Desk
+from blindread.log import folds, runs
+from blindread.log.corrections import holding
+from blindread.log.history import History
+from blindread.log.plans import Scope, WritePlan
+from blindread.log.report import Report
+from blindread.log.store import Store
+
+
+async def acorrect(
+    run: str,
+    value: str | None = None,
+    *,
+    on: str | None = None,
+    why: str | None = None,
+    accept: str | None = None,
+    withdraw: str | None = None,
+    author: str | None = None,
+    wait: bool = True,
+    **options: Unpack[Options],
+) -> Report:
+    """Give a `value` for the target `on`, `accept` the judge's fix for a note, or `withdraw` a correction.
+
+    The correction belongs to the document, and holds in every later run. What it touches is read again: now, or
+    if `wait` is false, at the next `resume`.
+    """
+    from blindread.jobs.targets import Targets
+
+    if [value, accept, withdraw].count(None) != 2 or (on is not None and value is None):
+        raise UsageError("give a VALUE (with --on TARGET), or --accept NOTE, or --withdraw ID, and only one of them.")
+    with driver_for(options, author=author) as driver:
+        history = runs.load(driver.store, runs.resolve(driver.store, run))
+        desk = driver.desk(history)
+        await _notice_hand_edits(driver.store, history, desk)
+        if withdraw is not None:
+            await desk.withdraw(_correction(history, withdraw), why or "")
+        else:
+            targets = Targets(history, driver.files, _meant(history, run))
+            proposal = targets.accept(accept) if accept is not None else targets.propose(on or "fact", value or "")
+            await desk.add([proposal], why or (f"The judge's fix for note {accept}." if accept else ""))
+        return await driver.drive(history.id) if wait else folds.report(runs.observe(driver.store, history.id))
+
+
+async def _notice_hand_edits(store: Store, history: History, desk: Desk) -> None:
+    """They were made before this correction, and must not come to outrank it."""
+    from blindread.jobs.write.output import Output
+
+    if isinstance(plan := history.plan, WritePlan):
+        for version, scope in zip(plan.versions, plan.scopes, strict=True):
+            if version.out:
+                known = holding(history.corrections(), version.path)
+                await desk.add(list(Output(store, version).hand_edits(scope, known)))
+
+
+def _meant(history: History, name: str) -> list[Scope]:
+    """A run that was named by one of its documents is corrected in that document alone."""
+    scopes = history.plan.scopes
+    named = [each for each in scopes if str(Path(name).resolve()) in (each.input.document, each.out)]
+    return named if named and history.reviewing else scopes
+
+
+def _correction(history: History, name: str) -> str:
+    from blindread.jobs.targets import pick
+
+    ids = [each.made.id for each in history.corrections()]
+    if found := pick(name, ids):
+        return found
+    advice = f"Use one of: {', '.join(ids)}." if ids else "It has none."
+    raise UsageError(f"this run has no correction {name!r}. {advice}")
+
+
+correct = blocking(acorrect)

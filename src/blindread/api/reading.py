@@ -1,0 +1,53 @@
+"""Starting the `read` job."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from blindread.api.options import Options, blocking, driver_for, expect
+from blindread.errors import UsageError
+from blindread.jobs.files import Source
+from blindread.log.plans import ReadPlan
+from blindread.log.report import ReadReport
+
+FIELDS = ("name", "value", "detail")
+
+
+async def aread(
+    documents: Source | Sequence[Source],
+    *,
+    reader: str | None = None,
+    fields: Sequence[str] | str | None = None,
+    purpose: str | None = None,
+    notes_in: str | None = None,
+    input_format: str | None = None,
+    encoding: str | None = None,
+    fresh: bool = False,
+    **options: Unpack[Options],
+) -> ReadReport:
+    """Turn texts or photos, which are all one subject, into a summary and items that have the given fields."""
+    from blindread.jobs.read import subject
+
+    with driver_for(options, reader=reader, purpose=purpose, notes_in=notes_in, encoding=encoding) as driver:
+        settings = driver.settings
+        if not settings.reader:
+            raise UsageError("name the seat that reads, as in --reader anthropic:MODEL. builtin cannot read.")
+        plan = ReadPlan(
+            reader=settings.seat(settings.reader, "read"),
+            fields=_fields(fields),
+            inputs=driver.files.take_with_photos(documents, input_format, settings.encoding),
+            purpose=settings.purpose,
+            notes_in=settings.notes_language,
+        )
+        subject(driver.files, plan)  # refuses what cannot be read, before a run is started
+        return expect(ReadReport, await driver.submit(plan, fresh=fresh))
+
+
+def _fields(given: Sequence[str] | str | None) -> tuple[str, ...]:
+    names = FIELDS if given is None else given.split(",") if isinstance(given, str) else given
+    fields = tuple({name.strip().casefold(): name.strip() for name in names if name.strip()}.values())
+    if not fields or {"id", "corrected"} & {name.casefold() for name in fields}:
+        raise UsageError("--fields takes names with commas between, as in name,price. `id` and `corrected` are taken.")
+    return fields
+
+
+read = blocking(aread)

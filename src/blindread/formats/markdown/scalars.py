@@ -1,0 +1,33 @@
+"""New text for a string in YAML or TOML front matter, quoted as its place demands."""
+
+import json
+import re
+
+import yaml
+
+from blindread.formats.splice import Slot
+
+_KEPT_ESCAPE = re.compile(r'(\\[\\"nt]|\\u[0-9A-Fa-f]{4})|[\\"]')
+_BLOCK_HEADER = re.compile(r"[|>][-+\d]*[ \t]*(?:#.*)?\s*\n\s*\Z")
+
+
+def as_scalar(text: str, slot: Slot, value: str) -> str:
+    before = text[slot.block.start : slot.segment.start]
+    quote = before.rstrip(" ")[-1:]
+    if quote == '"':
+        return _KEPT_ESCAPE.sub(lambda found: found[1] or f"\\{found[0]}", value)
+    if quote == "'":
+        is_toml = text.startswith("+++")  # whose literal strings have no escapes at all
+        return value.replace("'", "’") if is_toml else re.sub("''?", "''", value)
+    if _BLOCK_HEADER.search(before[-200:]):
+        return value
+    one_line = " ".join(value.split())
+    in_flow = text[slot.segment.end : slot.block.end].lstrip(" ")[:1] in ",]}"
+    return value if _is_plain(one_line, in_flow=in_flow) else json.dumps(one_line, ensure_ascii=False)
+
+
+def _is_plain(value: str, *, in_flow: bool) -> bool:
+    try:
+        return bool(yaml.safe_load(f"[{value}]" if in_flow else f"- {value}") == [value])
+    except (yaml.YAMLError, ValueError):
+        return False

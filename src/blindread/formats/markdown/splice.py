@@ -1,0 +1,118 @@
+"""New prose in Markdown: it must not change the structure around it, and links must still arrive."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from urllib.parse import unquote
+
+from markdown_it import MarkdownIt
+
+from blindread.errors import ReplyError
+from blindread.formats.markdown.scalars import as_scalar
+from blindread.formats.splice import Slot, Splicer
+from blindread.text.document import Mask
+from blindread.text.template import TOKEN
+
+_INLINE = MarkdownIt("commonmark").enable("strikethrough")
+_MARKUP = {
+    "strong_open": "bold",
+    "em_open": "emphasis",
+    "s_open": "strike-through",
+    "code_inline": "code",
+    "link_open": "link",
+    "image": "image",
+    "html_inline": "HTML",
+}
+_ADDRESS = re.compile(
+    r"""(?: \A\]\(\s* | ^[ \t>]*\[[^\]]+\]:\s* ) (?: <([^<>\n]+)> | ((?:[^\s()]|\([^\s()]*\))+) )
+      | \b(?:src|href|poster) \s*=\s* ["']([^"']+)""",
+    re.VERBOSE | re.MULTILINE,
+)
+_BLOCK_MARKER = r"(?:#{1,6}|[-+*]|\d{1,9}[.)])(?!\S)|>|```|~~~|\$\$|:::|[-=_*][-=_* \t]*$|\[[^\]\n]*\]:"
+_STARTS_A_BLOCK = re.compile(_BLOCK_MARKER, re.MULTILINE)
+_BREAK_BEFORE_A_BLOCK = re.compile(rf"[ \t]*\n[ \t]*(?={_BLOCK_MARKER}|[|:][-|: ]+$)", re.MULTILINE)
+
+
+class MarkdownSplicer(Splicer):
+    def addresses(self) -> set[str]:
+        hidden = (mask for block in self.document.blocks for mask in block.masks if not mask.shown.strip())
+        return {
+            found[found.lastindex or 0] for mask in hidden for found in _ADDRESS.finditer(Splicer.literal(self, mask))
+        }
+
+    def literal(self, mask: Mask) -> str:
+        raw = super().literal(mask)
+        return _ADDRESS.sub(self._relinked, raw) if self.links and not mask.shown.strip() else raw
+
+    def _relinked(self, found: re.Match[str]) -> str:
+        group = found.lastindex or 0
+        start, end = (edge - found.start() for edge in found.span(group))
+        return f"{found[0][:start]}{self.links.get(found[group], found[group])}{found[0][end:]}"
+
+    def fit(self, slot: Slot, reply: str) -> str:
+        if slot.block.kind == "meta":
+            return as_scalar(self.text, slot, super().fit(slot, reply))
+        self._check_markup(slot, reply)
+        reply = _BREAK_BEFORE_A_BLOCK.sub(" ", reply)
+        if slot.block.kind == "table":
+            reply = re.sub(r"(?<!\\)\|", r"\\|", reply)
+        elif _STARTS_A_BLOCK.match(reply) and not _STARTS_A_BLOCK.match(slot.template.text):
+            in_atx_heading = self.text[slot.block.start : slot.segment.start].rstrip().endswith("#")
+            reply = reply if in_atx_heading else re.sub(r"\D", r"\\\g<0>", reply, count=1)
+        for token, reference in self._implicit_references(slot):
+            reply = reply.replace(token, reference)
+        slug = self._linked_headings.get(slot.block.start)
+        keeps_its_slug = not slug or _slug(_as_read(slot, reply)) == _slug(_as_read(slot, slot.template.text))
+        return ("" if keeps_its_slug else f'<a id="{slug}"></a>') + super().fit(slot, reply)
+
+    def _check_markup(self, slot: Slot, reply: str) -> None:
+        template = replace(slot.template, line_break="\n")
+        before, after = (_markup(template.fill(text, self.literal)) for text in (template.text, reply))
+        for kind in before | after:
+            if before[kind] != after[kind]:
+                raise ReplyError(
+                    f"its Markdown has {after[kind]} {kind} marks where the source has {before[kind]}. Keep each pair "
+                    "of marks, directly around words and with any punctuation outside them"
+                )
+
+    def _implicit_references(self, slot: Slot) -> Iterator[tuple[str, str]]:
+        """In `[label]` and `[label][]` the label is also the link's key, which must outlive the label."""
+        opened = []
+        for token, mask in slot.template.masks.items():
+            raw = slot.template.literals[token]
+            if raw in ("[", "!["):
+                opened.append(mask.end)
+            elif raw.startswith("]") and opened:
+                label = self.text[opened.pop() : mask.start]
+                if raw in ("]", "][]"):
+                    yield token, f"][{' '.join(label.split())}]"
+
+    @cached_property
+    def _linked_headings(self) -> dict[int, str]:
+        """The generated id of each heading that the document links to."""
+        wanted = {unquote(address[1:]).lower() for address in self.addresses() if address.startswith("#")}
+        seen: Counter[str] = Counter()
+        slugs = {}
+        for slot in self.slots([block for block in self.document.blocks if wanted and block.kind == "heading"]):
+            slug = _slug(_as_read(slot, slot.template.text))
+            numbered = f"{slug}-{seen[slug]}" if seen[slug] else slug
+            seen[slug] += 1
+            if numbered in wanted and "{#" not in self.text[slot.segment.end : slot.block.end]:
+                slugs[slot.block.start] = numbered
+        return slugs
+
+
+def _as_read(slot: Slot, text: str) -> str:
+    return TOKEN.sub(lambda token: slot.template.masks[token[0]].shown, text)
+
+
+def _slug(heading: str) -> str:
+    """As GitHub and most site generators make it."""
+    return re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-")
+
+
+def _markup(text: str) -> Counter[str]:
+    tokens = (child for token in _INLINE.parseInline(text) for child in token.children or ())
+    return Counter(_MARKUP[token.type] for token in tokens if token.type in _MARKUP)

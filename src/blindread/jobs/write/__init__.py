@@ -1,0 +1,1 @@
+"""The `write` job: a version is made section by section, written out, read blind and judged."""

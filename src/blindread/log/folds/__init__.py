@@ -1,0 +1,74 @@
+"""From a run's history to its report, with no clock, database or model."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from blindread.log.corrections import Standing, holding
+from blindread.log.events import CorrectionChecked, DocumentShown, SourceShown
+from blindread.log.folds import notes, reading, versions
+from blindread.log.history import History
+from blindread.log.plans import ReadPlan, WritePlan
+from blindread.log.report import Correction, Failure, Report, ReportedDocument, ReportedSection, Verdict, Waiting
+
+
+def report(history: History) -> Report:
+    standings = history.corrections()
+    common = _common(history, standings)
+    match history.plan:
+        case WritePlan() as plan:
+            return versions.report(history, plan, standings, common)
+        case ReadPlan() as plan:
+            return reading.report(history, plan, standings, common)
+        case _:
+            return Report(**common)
+
+
+def _common(history: History, standings: Sequence[Standing]) -> dict[str, Any]:
+    order = {scope.path: index for index, scope in enumerate(history.plan.scopes)}
+    documents = sorted(history.all(DocumentShown), key=lambda each: order[each.path])
+    sections = [(document, section.id) for document in documents for section in document.sections]
+    position = {(document.path, section): index for index, (document, section) in enumerate(sections)}
+    corrections = {document.path: holding(standings, document.path) for document in documents}
+
+    def reading_order(each: Failure | Waiting) -> tuple[int, int, str, str]:
+        section = each.section or ""
+        return order.get(each.path, 0), position.get((each.path, section), 0), section, each.seat or ""
+
+    return {
+        "run": history.id,
+        "job": history.plan.job,
+        "status": history.status,
+        "reviewers": [seat.name for seat in history.reviewing.reviewers] if history.reviewing else [],
+        "notes": [
+            notes.with_persons_ruling(note, corrections[note.path])
+            for where in sections
+            for note in notes.seats_notes(history, *where)
+        ],
+        "verdicts": [
+            Verdict(**dict(review), notes=len(review.findings))
+            for where in sections
+            for review in notes.reviews(history, *where)
+        ],
+        "failures": sorted((Failure(**dict(each)) for each in history.failures), key=reading_order),
+        "waiting": sorted((Waiting(**dict(each)) for each in history.waiting), key=reading_order),
+        "corrections": [_correction(history, each) for each in standings],
+        "documents": [_document(history, each) for each in documents],
+    }
+
+
+def _document(history: History, shown: DocumentShown) -> ReportedDocument:
+    source = history.get(SourceShown, shown.path)
+    sources = source.sections if source else {}
+    sections = [ReportedSection(**dict(each), source=sources.get(each.id)) for each in shown.sections]
+    return ReportedDocument(path=shown.path, format=shown.format, lang=shown.lang, text=shown.text, sections=sections)
+
+
+def _correction(history: History, standing: Standing) -> Correction:
+    made = standing.made
+    checked = history.get(CorrectionChecked, made.id)
+    return Correction(
+        **dict(made),
+        state=standing.ended or (checked.state if checked else "pending"),
+        about=made.subject.text or ", ".join(filter(None, made.subject.item.values())),
+        paths=sorted(standing.paths),
+    )

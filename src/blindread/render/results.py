@@ -1,0 +1,77 @@
+"""What a `write` or `read` run made, and the corrections that every report lists."""
+
+from collections.abc import Iterator
+
+from blindread.log.report import Correction, ReadReport, Report, WriteReport
+from blindread.render import safe
+from blindread.render.terminal import Style, Terminal, count, table
+
+CORRECTED = "corrected by you"
+
+_STATES: dict[str, tuple[str, Style]] = {
+    "pending": ("not read again yet", "yellow"),
+    "agreed": ("the model agrees", "green"),
+    "overruled": ("the model differs, and your word stands", "magenta"),
+    "told": ("the model was told", "green"),
+    "stale": ("what it corrected has changed: look again", "yellow"),
+    "withdrawn": ("no longer in force", "dim"),
+}
+
+
+def version(report: WriteReport, out: Terminal) -> Iterator[str]:
+    """A version with no file of its own is printed whole. Of the others, only what a person has corrected is."""
+    for path in dict.fromkeys(each.path for each in report.sections):
+        sections = [each for each in report.sections if each.path == path]
+        for each in sections:
+            if each.corrected or path not in report.outputs:
+                mark = f"  {out.paint(CORRECTED, 'magenta')}" if each.corrected else ""
+                yield f"{out.paint(f'section:{each.id}', 'dim')}{mark}"
+                yield from [out.paint("not written", "red")] if each.text is None else safe.lines(each.text)
+                yield ""
+        if path in report.outputs:
+            missing = sum(each.text is None for each in sections)
+            state = (
+                f"not written, for lack of {count(missing, 'section')}" if missing else count(len(sections), "section")
+            )
+            yield from (f"{out.paint(path, 'bold')}: {state}.", "")
+
+
+def outdated(report: WriteReport, out: Terminal) -> Iterator[str]:
+    for each in report.outdated or ():
+        section = f" section:{each.section}:" if each.section else ""
+        yield f"{out.paint(each.path, 'bold')}:{section} {each.reason}"
+    yield "Not current. Run the same command without --check." if report.outdated else "Every output is current."
+
+
+def reading(report: ReadReport, out: Terminal) -> Iterator[str]:
+    if report.summary is None:
+        return
+    yield from out.paragraph(report.summary + (f" ({CORRECTED})" if report.summary_corrected else ""), 0)
+    yield ""
+    rows = [["id", *map(out.paint, report.fields)]]
+    for item in report.items:
+        marks = dict.fromkeys(item["corrected"] or (), f" ({CORRECTED})")
+        rows.append(
+            [str(item["id"]), *(out.paint(f"{item[name] or '-'}{marks.get(name, '')}") for name in report.fields)]
+        )
+    yield from table(rows) if report.items else ["No items."]
+    yield ""
+
+
+def your_word(report: Report, out: Terminal) -> Iterator[str]:
+    if report.corrections:
+        yield out.paint("Your word", "bold")
+        for each in report.corrections:
+            yield from _correction(each, out)
+        yield ""
+
+
+def _correction(correction: Correction, out: Terminal) -> Iterator[str]:
+    meaning, style = _STATES[correction.state]
+    head = out.paint(f"[{correction.id}]", "dim"), out.paint(correction.target), out.paint(correction.state, style)
+    yield f"  {'  '.join(head)} ({meaning})"
+    if correction.about:
+        yield from out.paragraph(f'on "{correction.about}"', 4, "dim")
+    yield from out.paragraph(correction.value or "(removed)", 4)
+    why = f": {correction.why}" if correction.why else ""
+    yield from out.paragraph(f"{correction.author}, {correction.at[:10]}{why}", 4, "dim")

@@ -1,0 +1,79 @@
+"""A segment as a writer gets it: prose, with a numbered token for everything that must come back unchanged."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+
+from blindread.errors import ReplyError
+from blindread.text.counting import require_each_once
+from blindread.text.digest import unix_lines
+from blindread.text.document import Mask, Segment
+from blindread.text.lines import LINE_END
+from blindread.text.placeholders import PLACEHOLDER
+
+TOKEN = re.compile(r"⟦\d+⟧")
+
+_HELD_IN_PROSE = re.compile(f"{TOKEN.pattern}|{PLACEHOLDER.pattern}", re.ASCII)
+_OPENER = re.compile(r"!?\[|<\w[^<>]*(?<!/)>")
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    text: str
+    masks: Mapping[str, Mask]
+    literals: Mapping[str, str]
+    """What each token stands for in the source."""
+    line_break: str
+    """What a new line becomes: the source's line end with the margin that follows it, or a space if it had none."""
+
+    @classmethod
+    def of(cls, text: str, segment: Segment, masks: Sequence[Mask]) -> "Template":
+        """`masks` are those inside the segment."""
+        parts: list[str] = []
+        held: dict[str, Mask] = {}
+        margins: list[str] = []
+        at = segment.start
+        for mask in _with_placeholders(text, segment, masks):
+            parts.append(text[at : mask.start])
+            at, raw = mask.end, text[mask.start : mask.end]
+            if mask.start > segment.start and text[mask.start - 1] in "\r\n" and not raw.strip(" \t>"):
+                margins.append(raw)
+            else:
+                parts.append(token := f"⟦{len(held) + 1}⟧")
+                held[token] = mask
+        parts.append(text[at : segment.end])
+        line_end = LINE_END.search(text, segment.start, segment.end)
+        literals = {token: text[mask.start : mask.end] for token, mask in held.items()}
+        return cls(unix_lines("".join(parts)), held, literals, line_end[0] + "".join(margins[:1]) if line_end else " ")
+
+    def checked(self, reply: str) -> str:
+        """The reply, if it has each token once and in a workable order. A token that was spelt out is put back."""
+        reply = unix_lines(reply).strip()
+        for token, literal in sorted(self.literals.items(), key=lambda pair: -len(pair[1])):
+            if token not in reply and not TOKEN.fullmatch(literal):
+                reply = reply.replace(literal, token, 1)
+        found = TOKEN.findall(reply)
+        require_each_once("token", self.masks, found)
+        if self._lowest_depth(found) < self._lowest_depth(self.masks):
+            raise ReplyError("a token that closes a link or a tag comes before the one that opens it")
+        if invented := PLACEHOLDER.search(reply):
+            raise ReplyError(f"it adds the placeholder {invented[0]}")
+        return reply
+
+    def fill(self, reply: str, literal: Callable[[Mask], str]) -> str:
+        return TOKEN.sub(lambda token: literal(self.masks[token[0]]), reply.replace("\n", self.line_break))
+
+    def _lowest_depth(self, tokens: Iterable[str]) -> int:
+        literals = (self.literals[token] for token in tokens)
+        steps = (1 if _OPENER.fullmatch(each) else -each.startswith(("]", "</")) for each in literals)
+        return min(accumulate(steps, initial=0))
+
+
+def _with_placeholders(text: str, segment: Segment, masks: Sequence[Mask]) -> Iterator[Mask]:
+    starts = (segment.start, *(mask.end for mask in masks))
+    for start, mask in zip(starts, (*masks, None), strict=True):
+        for found in _HELD_IN_PROSE.finditer(text, start, mask.start if mask else segment.end):
+            yield Mask(*found.span(), found[0])
+        if mask:
+            yield mask
