@@ -51,6 +51,7 @@ def judged(received, ruling="confirmed", findings=(), **more):
 
 def role_of(received):
     openings = {"You are a native": "review", "You write a version": "write", "You hold a source": "judge"}
+    openings |= {"You are reading a document": "stage", "You are given a piece": "compare"}
     return next((role for opening, role in openings.items() if received.system.startswith(opening)), "read")
 
 

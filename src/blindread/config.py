@@ -41,8 +41,11 @@ def _tag(tag: str) -> str:
 
 
 def _several(value: object) -> object:
-    """One string stands for a list of one, or for a JSON array where only a string can be given."""
-    if isinstance(value, str):
+    """One value stands for a list of one, or holds a JSON array. A table stands for its `NAME=VALUE` pairs."""
+    if isinstance(value, dict):
+        return [f"{name}={each}" for name, each in value.items()]
+    if isinstance(value, int | str):
+        value = str(value)
         return json.loads(value) if value.lstrip().startswith("[") else [value]
     return value
 
@@ -66,6 +69,11 @@ class Settings(BaseModel):
     writer: str | None = None
     judge: str | None = None
     reader: str | None = None
+    tiers: Several = ()
+    preset: str | None = None
+    readers: Several = ()
+    comparator: str | None = None
+    brief: str = Field("", max_length=4000)
     persona: str | None = None
     author: str | None = None
     purpose: str = Field("", max_length=4000)
@@ -91,7 +99,7 @@ class Settings(BaseModel):
     def seat(self, name: str, role: Role = "review") -> SeatRef:
         named = self.seats.get(name, NamedSeat(seat=name))
         if role != "review" and registry.parse(named.seat).kind == "builtin":
-            raise UsageError(f"builtin can only review, and cannot {role}. Name a model, a command or an inbox.")
+            raise UsageError("builtin can only review. Name a model, a command or an inbox.")
         return SeatRef(name=name, spec=registry.pinned(named.seat), key_env=named.key_env)
 
     def distinct_seats(self, names: Iterable[str]) -> tuple[SeatRef, ...]:
@@ -103,7 +111,8 @@ class Settings(BaseModel):
 
     def named_seats(self) -> list[NamedSeat]:
         """Every seat that these settings spell out."""
-        names = (*self.reviewers, self.writer, self.judge, self.reader)
+        tiers = (each.partition("=")[2] for each in self.tiers)
+        names = (*self.reviewers, self.writer, self.judge, self.reader, self.comparator, *tiers)
         in_roles = (NamedSeat(seat=name) for name in names if name and ":" in name)
         return [*self.seats.values(), *in_roles]
 

@@ -43,12 +43,20 @@ def inbox_answer(request: str, reply: str, *, store: StoreAddress = None) -> Non
 def _check_shape(role: str, reply: str) -> None:
     """What needs the document to be checked is checked when the run takes the reply up."""
     from blindread.blind.review import parse_review
+    from blindread.blind.stage import StageReport
     from blindread.calls.reply import Shape, parse
+    from blindread.sighted.compare import Comparison
     from blindread.sighted.judge import Judgement
     from blindread.sighted.read import ReadReply
     from blindread.sighted.write import Written
 
-    shapes: dict[str, type[Shape]] = {"write": Written, "judge": Judgement, "read": ReadReply}
+    shapes: dict[str, type[Shape]] = {
+        "write": Written,
+        "judge": Judgement,
+        "read": ReadReply,
+        "stage": StageReport,
+        "compare": Comparison,
+    }
     if role == "review":
         parse_review(reply)
     else:

@@ -119,6 +119,7 @@ _REPORTS: dict[str, Callable[[Given], api.Report]] = {
     "review": _review,
     "write": lambda given: _driving(api.write, given | {"source": _sources([given["source"]])[0]}),
     "read": lambda given: _driving(api.read, given | {"documents": _sources(given["documents"])}),
+    "panel": lambda given: _driving(api.panel, given | {"documents": _sources(given["documents"])}),
     "correct": _correct,
     "show": lambda given: api.show(**given),
     "resume": lambda given: _driving(api.resume, given),

@@ -20,7 +20,8 @@ targets:
   section:ID       the right text of a section
   note:ID          your ruling on a note: confirmed or dismissed
   summary          the summary of a reading
-  item:ID:FIELD    one field of an item"""
+  item:ID:FIELD    one field of an item
+  meaning:ID       what you meant, at a panel's divergence"""
 _EXITS = (
     "exit status: 0 complete, 1 --fail-on was met, 2 bad usage or input or an incomplete run, 3 waiting on an inbox"
 )
@@ -63,7 +64,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True, parser_class=_Parser)
-    for add in (_review, _write, _read, _correct, _records, _inbox):
+    for add in (_review, _write, _panel, _read, _correct, _records, _inbox):
         add(commands)
     return parser
 
@@ -108,12 +109,20 @@ def _reviewing(parser: argparse.ArgumentParser, default: str) -> None:
     )
     parser.add_argument("--judge", metavar="SEAT", help="holds the source, and rules on each note")
     _audience(parser)
+    _sectioning(parser)
+
+
+def _sectioning(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--lang", metavar="TAG", help="the input's language (default: detected)")
     parser.add_argument("--section-size", type=int, metavar="BYTES", help="most prose in one section (default: 4000)")
 
 
 def _audience(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--purpose", metavar="TEXT", help="what the text is for, and who will read it")
+    _notes_in(parser)
+
+
+def _notes_in(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--notes-in", metavar="TAG", help="the language of comments (default: your locale's)")
 
 
@@ -139,6 +148,21 @@ def _write(commands: Any) -> None:
     parser.add_argument("--revise", action="store_true", help="give confirmed notes back to the writer, once")
     parser.add_argument("--check", action="store_true", help="make no call; exit with 1 if --out is missing or stale")
     _reviewing(parser, "none")
+    _job(parser)
+
+
+def _panel(commands: Any) -> None:
+    parser = _command(commands, "panel", "map where a document is clear, hard or ambiguous", epilog=_SEATS)
+    parser.add_argument("documents", nargs="+", metavar="PATH", help="the materials, in the order to read them")
+    parser.add_argument("--tier", dest="tiers", action="append", metavar="NAME=SEAT", help="repeat, strongest first")
+    parser.add_argument("--preset", metavar="NAME", help="ready tiers: anthropic, openai or google")
+    parser.add_argument("--readers", action="append", metavar="N|NAME=N", help="in each tier, or in one (default: 3)")
+    parser.add_argument("--brief", metavar="TEXT", help="why the readers are reading")
+    parser.add_argument("--comparator", metavar="SEAT", help="groups the readings (default: the strongest tier's seat)")
+    parser.add_argument("--output-dir", metavar="DIR", help="write each reader's reports and the analysis here")
+    parser.add_argument("--against", metavar="RUN", help="list what is resolved, remaining and new since this panel")
+    _notes_in(parser)
+    _sectioning(parser)
     _job(parser)
 
 

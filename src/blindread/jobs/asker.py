@@ -31,7 +31,8 @@ class Asker:
         self._store = store
         self._run = started.event.run
         self._since = started.seq if started.event.fresh else 0
-        self._limits = concurrency, timeout
+        self._concurrency = concurrency
+        self._timeout = timeout
         self._lanes: dict[SeatRef, Lane] = {}
 
     @property
@@ -42,9 +43,11 @@ class Asker:
         for lane in self._lanes.values():
             await lane.seat.close()
 
-    def lane(self, seat: SeatRef) -> Lane:
+    def lane(self, seat: SeatRef, least_concurrency: int = 1) -> Lane:
         if seat not in self._lanes:
-            self._lanes[seat] = Lane(open_seat(seat, self._store), *self._limits)
+            opened = open_seat(seat, self._store)
+            concurrency = self._concurrency or max(opened.concurrency, least_concurrency)
+            self._lanes[seat] = Lane(opened, concurrency, self._timeout)
         return self._lanes[seat]
 
     def has_asked(self, key: str) -> bool:

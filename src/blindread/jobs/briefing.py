@@ -55,7 +55,7 @@ class Briefing:
 
     def _as_told(self, made: CorrectionMade) -> dict[str, object]:
         told: dict[str, object] = {"id": made.id, "target": made.target, "value": made.value, "why": made.why}
-        if made.kind == "note":
+        if made.kind in ("note", "meaning"):
             told["about"] = made.subject.text
         if made.kind == "section" and made.name not in self.sections:
             told["stale"] = True

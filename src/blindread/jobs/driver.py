@@ -26,7 +26,7 @@ from blindread.log.store import Entry, Store
 Job = Callable[[Run, Any], Awaitable[list[Outcome]]]
 """One pass over a plan. It returns what became of the corrections that it took up."""
 
-_JOBS = {"review": "review", "write": "write.job", "read": "read"}
+_JOBS = {"review": "review", "write": "write.job", "read": "read", "panel": "panel.job"}
 _log = logging.getLogger("blindread")
 
 

@@ -16,12 +16,12 @@ _FAILURES_TO_GIVE_UP = 4 * ATTEMPTS
 
 
 class Lane:
-    def __init__(self, seat: Seat, concurrency: int | None, timeout: float) -> None:
+    def __init__(self, seat: Seat, concurrency: int, timeout: float) -> None:
         self.seat = seat
         self.usage = Usage()
-        self.turn = asyncio.Semaphore(concurrency or seat.concurrency)
+        self.turn = asyncio.Semaphore(concurrency)
         """Held for all of one call, its waits and its repair included."""
-        self._limiter = Limiter(concurrency or seat.concurrency)
+        self._limiter = Limiter(concurrency)
         self._timeout = timeout
         self._preparing = asyncio.Lock()
         self._prepared = False

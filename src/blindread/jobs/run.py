@@ -81,6 +81,10 @@ class Run:
     def is_waiting(self, path: str, section: str | None) -> bool:
         return (path, section) in self._waiting
 
+    def make_room(self, seat: SeatRef, requests: int) -> None:
+        """Before a seat is first asked: let it take this many requests at once, unless the user has set a limit."""
+        self._asker.lane(seat, requests)
+
     def credit(self, seat: SeatRef) -> None:
         """Count a reply of this seat's that is reused from somewhere other than the log."""
         self._asker.lane(seat).usage += Usage(reused=1)

@@ -15,6 +15,7 @@ from blindread.log.corrections import holding
 from blindread.log.events import ReadingMade, Subject
 from blindread.log.folds.notes import subject_of
 from blindread.log.history import History
+from blindread.log.panel import PanelReport
 from blindread.log.plans import ReadPlan, Scope, WritePlan
 from blindread.log.report import Note, WriteReport
 from blindread.text.anchor import Found, anchor
@@ -25,6 +26,7 @@ MOST_CHARACTERS = 100_000
 _FORMS = {
     "review": ("fact", "term:WORD", "section:ID", "note:ID"),
     "write": ("fact", "term:WORD", "section:ID", "note:ID"),
+    "panel": ("fact", "meaning:ID"),
     "read": ("fact", "term:WORD", "summary", "item:ID:FIELD"),
 }
 _MOST_LISTED = 40
@@ -52,6 +54,7 @@ class Targets:
             "note": self._note,
             "summary": self._summary,
             "item": self._item,
+            "meaning": self._meaning,
         }
         forms = _FORMS[self._history.plan.job]
         if (kind, colon) not in (form.partition(":")[:2] for form in forms) or (colon and not name.strip()):
@@ -112,6 +115,13 @@ class Targets:
     def _find_note(self, name: str, notes: Iterable[Note]) -> Note:
         by_id = {note.id: note for note in notes if note.path in self._scopes}
         return by_id[_pick("note", name, list(by_id))]
+
+    def _meaning(self, name: str, value: str) -> Proposal:
+        assert isinstance(self._report, PanelReport), "only a panel has this target"
+        points = {each.id: each for each in (*self._report.divergences, *self._report.agreements)}
+        point = points[_pick("meaning", name, list(points))]
+        subject = Subject(text=point.mark.quote, passage=point.mark.passage, offset=point.mark.offset)
+        return Proposal([self._scopes[point.path]], f"meaning:{point.id}", value, subject)
 
     def _summary(self, _: str, value: str) -> Proposal:
         return Proposal(list(self._scopes.values()), "summary", value, Subject(basis=read.basis(self._reading_plan)))

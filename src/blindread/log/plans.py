@@ -108,4 +108,40 @@ class ReadPlan(Record):
         return [Scope(each.path, each, "reading") for each in self.inputs]
 
 
-Plan = Annotated[ReviewPlan | WritePlan | ReadPlan, Field(discriminator="job")]
+class Tier(Record):
+    name: str
+    seat: SeatRef
+    readers: int
+
+
+class Mark(Record):
+    """A quoted place, in terms that outlast edits elsewhere. `offset` counts from the start of the passage."""
+
+    quote: str
+    passage: str
+    offset: int | None
+
+
+class Earlier(Record):
+    run: str
+    marks: tuple[Mark, ...]
+
+
+class PanelPlan(Record):
+    job: Literal["panel"] = "panel"
+    inputs: tuple[Input, ...]
+    tiers: tuple[Tier, ...]
+    """Strongest first."""
+    comparator: SeatRef
+    brief: str
+    notes_in: str
+    lang: str | None
+    section_size: int
+    against: Earlier | None = None
+
+    @property
+    def scopes(self) -> list[Scope]:
+        return [Scope(each.path, each, "panel") for each in self.inputs]
+
+
+Plan = Annotated[ReviewPlan | WritePlan | ReadPlan | PanelPlan, Field(discriminator="job")]

@@ -3,8 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from blindread.log.panel import PanelReport
 from blindread.log.report import Estimate, Failure, ReadReport, Report, Usage, WriteReport
-from blindread.render import notes, results
+from blindread.render import notes, panel, results
 from blindread.render.terminal import Terminal, count, table
 
 _MOST_PLACES = 8
@@ -25,6 +26,8 @@ def _lines(report: Report, out: Terminal) -> Iterator[str]:
         yield from results.version(report, out)
     if isinstance(report, ReadReport):
         yield from results.reading(report, out)
+    if isinstance(report, PanelReport):
+        yield from panel.panel(report, out)
     for part in (notes.documents, results.your_word, _failures, _totals):
         yield from part(report, out)
 
@@ -43,7 +46,7 @@ def _failures(report: Report, out: Terminal) -> Iterator[str]:
     for failure in report.failures:
         by_cause.setdefault((failure.seat, failure.error), []).append(failure)
     for (seat, error), failures in by_cause.items():
-        places = [parts.get((each.path, each.section or ""), each.path) for each in failures]
+        places = [*dict.fromkeys(parts.get((each.path, each.section or ""), each.path) for each in failures)]
         for place in places[:_MOST_PLACES]:
             yield f"{out.paint(place, 'bold')}  {out.paint('failed', 'red')}"
         if len(places) > _MOST_PLACES:
@@ -64,7 +67,9 @@ def _found(report: Report, out: Terminal) -> str:
 
 
 def _totals(report: Report, out: Terminal) -> Iterator[str]:
-    if report.reviewers or report.notes:
+    if isinstance(report, PanelReport):
+        yield out.paint(panel.totals(report), "bold")
+    elif report.reviewers or report.notes:
         yield _found(report, out)
     spent = f" {_spent(report.usage)}." if report.usage.calls or report.usage.reused else ""
     status = out.paint(report.status, "green" if report.status == "complete" else "red")

@@ -5,9 +5,9 @@ from typing import Any
 
 from blindread.log.corrections import Standing, holding
 from blindread.log.events import CorrectionChecked, DocumentShown, SourceShown
-from blindread.log.folds import notes, reading, versions
+from blindread.log.folds import notes, panel, reading, versions
 from blindread.log.history import History
-from blindread.log.plans import ReadPlan, WritePlan
+from blindread.log.plans import PanelPlan, ReadPlan, WritePlan
 from blindread.log.report import Correction, Failure, Report, ReportedDocument, ReportedSection, Verdict, Waiting
 
 
@@ -19,6 +19,8 @@ def report(history: History) -> Report:
             return versions.report(history, plan, standings, common)
         case ReadPlan() as plan:
             return reading.report(history, plan, standings, common)
+        case PanelPlan() as plan:
+            return panel.report(history, plan, common)
         case _:
             return Report(**common)
 

@@ -1,0 +1,123 @@
+"""Starting the `panel` job."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Unpack
+
+from blindread.api.options import Options, blocking, driver_for, expect
+from blindread.config import Settings
+from blindread.errors import UsageError
+from blindread.jobs.files import Source
+from blindread.log import folds, runs
+from blindread.log.panel import PanelReport
+from blindread.log.plans import Earlier, PanelPlan, Tier
+from blindread.log.store import Store
+from blindread.project.folder import write_atomically
+from blindread.render import panel_files
+
+READERS, MOST_READERS = 3, 25
+PRESETS = {
+    "anthropic": {"opus": "claude-opus-5-5", "sonnet": "claude-sonnet-5-5", "haiku": "claude-haiku-5-5"},
+    "openai": {"astra": "gpt-6.3-astra", "sol": "gpt-6.2-sol", "luna": "gpt-6-luna"},
+    "google": {"argon": "gemini-4-argon", "flash": "gemini-3.8-flash", "lite": "gemini-3.5-flash-lite"},
+}
+
+Tiers = Mapping[str, str] | Sequence[str]
+Readers = int | Mapping[str, int] | Sequence[str]
+
+
+async def apanel(
+    documents: Source | Sequence[Source],
+    *,
+    tiers: Tiers | None = None,
+    preset: str | None = None,
+    readers: Readers | None = None,
+    brief: str | None = None,
+    comparator: str | None = None,
+    against: str | None = None,
+    output_dir: str | os.PathLike[str] | None = None,
+    lang: str | None = None,
+    notes_in: str | None = None,
+    input_format: str | None = None,
+    encoding: str | None = None,
+    section_size: int | None = None,
+    fresh: bool = False,
+    **options: Unpack[Options],
+) -> PanelReport:
+    """Map where documents are clear, hard or ambiguous. `tiers` names seats, strongest first.
+
+    `readers` is one count for every tier, or counts by tier. Both also take `NAME=VALUE` strings, as the flags do.
+    """
+    given = {"tiers": _as_strings(tiers), "readers": _as_strings(readers), "brief": brief, "comparator": comparator}
+    with driver_for(
+        options, **given, lang=lang, notes_in=notes_in, encoding=encoding, section_size=section_size
+    ) as driver:
+        settings = driver.settings
+        if tiers and preset:
+            raise UsageError("give either --tier or --preset, not both.")
+        ladder = _ladder(settings, preset or (None if settings.tiers else settings.preset))
+        plan = PanelPlan(
+            tiers=ladder,
+            comparator=settings.seat(settings.comparator, "compare") if settings.comparator else ladder[0].seat,
+            inputs=driver.files.take(documents, input_format, settings.encoding),
+            brief=settings.brief,
+            notes_in=settings.notes_language,
+            lang=settings.lang,
+            section_size=settings.section_size,
+            against=None if against is None else _earlier(driver.store, against),
+        )
+        for each in plan.inputs:
+            driver.files.document(each)  # later materials build on earlier ones, so none may be missing
+        report = expect(PanelReport, await driver.submit(plan, fresh=fresh))
+    if output_dir is not None and not report.estimate:
+        for name, text in panel_files.files(report).items():
+            write_atomically(Path(output_dir, name), text.encode())
+    return report
+
+
+def _as_strings(given: Tiers | Readers | None) -> list[str] | None:
+    if isinstance(given, Mapping):
+        return [f"{name}={value}" for name, value in given.items()]
+    return None if given is None else [str(given)] if isinstance(given, int | str) else list(given)
+
+
+def _ladder(settings: Settings, preset: str | None) -> tuple[Tier, ...]:
+    if preset is not None and preset not in PRESETS:
+        raise UsageError(f"there is no preset {preset!r}. Use one of: {', '.join(PRESETS)}.")
+    written = [f"{name}={preset}:{model}" for name, model in PRESETS[preset].items()] if preset else settings.tiers
+    if not written:
+        raise UsageError("name the readers, strongest first, with --tier NAME=SEAT, or take a ready --preset.")
+    seats: dict[str, str] = {}
+    for name, _, seat in (each.partition("=") for each in written):
+        if not (seat and re.fullmatch(r"\w[\w.-]{0,39}", name)) or name in seats:
+            raise UsageError("write each tier as NAME=SEAT, with a short name of its own, as in strong=openai:MODEL.")
+        seats[name] = seat
+    counts = _counts(settings.readers, list(seats))
+    return tuple(
+        Tier(name=name, seat=settings.seat(seat, "stage"), readers=counts[name]) for name, seat in seats.items()
+    )
+
+
+def _counts(given: Sequence[str], tiers: Sequence[str]) -> dict[str, int]:
+    counts = {"": READERS}
+    for name, _, number in (each.rpartition("=") for each in given):
+        if name and name not in tiers:
+            raise UsageError(f"--readers names the tier {name!r}. The tiers are: {', '.join(tiers)}.")
+        if not (number.isdecimal() and len(number) < 4 and 1 <= int(number) <= MOST_READERS):
+            raise UsageError(f"--readers takes N or NAME=N, with N from 1 to {MOST_READERS}.")
+        counts[name] = int(number)
+    return {name: counts.get(name, counts[""]) for name in tiers}
+
+
+def _earlier(store: Store, name: str) -> Earlier:
+    report = folds.report(runs.load(store, runs.resolve(store, name)))
+    if not isinstance(report, PanelReport):
+        raise UsageError(
+            f"--against takes a panel, and run {report.run} is a {report.job}. `blindread runs` lists them."
+        )
+    return Earlier(run=report.run, marks=tuple(each.mark for each in report.divergences))
+
+
+panel = blocking(apanel)

@@ -1,0 +1,103 @@
+"""One stage of a panel's reading: its request and its reply."""
+
+import json
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated
+
+from pydantic import AfterValidator, Field
+
+from blindread.calls.call import Call
+from blindread.calls.prompt import DATA_RULE, frame, frame_json
+from blindread.calls.reply import Shape, Words, parse, schema_of
+from blindread.text import language
+
+PROMPT_VERSION = 1
+
+MOST_POINTS, MOST_TERMS = 12, 20
+MOST_UNDERSTANDING, MOST_PER_POINT, MOST_PER_TERM = 3000, 400, 80
+
+_SYSTEM = """\
+You are reading a document one piece at a time, as someone who must act on it and has nothing but the text. You cannot \
+ask its author anything. After each piece you report what you take it to mean.
+
+- "understanding": what the document says so far, in your own words and at most 300 of them. It is all that you will \
+remember when the next piece comes, so keep what still matters from your last report, and say so where this piece \
+changes or settles something.
+- "points": each place in this piece where the wording left you to choose what it means, and where the choice would \
+change what someone does. Look at what each pronoun refers to, how far each condition, "and", "or" and "not" reaches, \
+whether a limit includes its end, who is to act, and what happens in a case that is not mentioned. Leave out what is \
+hard but exact, and what the text settles nearby. No points is a valid report.
+  - "quote": the shortest stretch that shows it, copied letter for letter from this piece.
+  - "reading": what you took it to mean. Commit to one.
+  - "rival": the most likely other reading, if a careful reader could take one.
+  - "rival_share": the share of careful readers, from 0 to 1, who would really take the rival. 0.05 is a reading that \
+is merely possible, and 0.5 is a toss-up.
+- "unknown_terms": terms that this piece relies on and that the text has not defined, even if you can guess them.
+
+Write in {notes_language}, except in quotes and terms.
+
+{data_rule}
+
+Reply with one JSON object and nothing else:
+{{"understanding": "...", "points": [{{"quote": "...", "reading": "...", "rival": "...", "rival_share": 0.2}}], \
+"unknown_terms": ["..."]}}"""
+
+
+def _as_fraction(share: float) -> float:
+    return share / 100 if share > 1 else share
+
+
+class Point(Shape):
+    quote: Words
+    reading: Words
+    rival: str | None = None
+    rival_share: Annotated[float, Field(ge=0, le=100), AfterValidator(_as_fraction)] | None = None
+
+
+class StageReport(Shape):
+    understanding: Words
+    points: list[Point]
+    unknown_terms: list[str] | None = None
+
+    def bounded(self) -> "StageReport":
+        """As it is passed on, so that no request grows with a reader's wordiness."""
+        points = [
+            point.model_copy(update={name: text[:MOST_PER_POINT] for name, text in point if isinstance(text, str)})
+            for point in self.points[:MOST_POINTS]
+        ]
+        terms = [term[:MOST_PER_TERM] for term in (self.unknown_terms or [])[:MOST_TERMS]]
+        return StageReport(understanding=self.understanding[:MOST_UNDERSTANDING], points=points, unknown_terms=terms)
+
+
+@dataclass(frozen=True, slots=True)
+class Disclosure:
+    """All that a panel's reader is told. `prior` is its own last report."""
+
+    brief: str
+    material: str
+    stage: int
+    prior: StageReport | None
+    notes_in: str
+
+
+def stage_call(told: Disclosure) -> Call[StageReport]:
+    prior = told.prior.bounded().model_dump(exclude_none=True) if told.prior else None
+    prompt = [
+        *([f"Why you are reading: {json.dumps(told.brief, ensure_ascii=False)}"] if told.brief else []),
+        *([frame_json("your-last-report", prior)] if prior else []),
+        f"This is piece {told.stage}.",
+        frame("material", told.material),
+    ]
+    given = {"brief": told.brief, "material": told.material, "prior": prior, "notes_in": told.notes_in}
+    return Call(
+        role="stage",
+        system=_SYSTEM.format(notes_language=language.name(told.notes_in), data_rule=DATA_RULE),
+        prompt="\n\n".join(prompt),
+        schema=schema_of(StageReport),
+        input=given | {"stage": told.stage},
+        content=(PROMPT_VERSION, given),
+        parse=partial(parse, StageReport),
+        stand_in=StageReport(understanding=f"Piece {told.stage} was not asked. " * 80, points=[]),
+        reply_tokens=700,
+    )

@@ -1,0 +1,1 @@
+"""What a panel's readings amount to, as pure functions."""

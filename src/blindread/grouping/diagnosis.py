@@ -1,0 +1,57 @@
+"""From who took which reading of a passage to what is wrong with it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+from typing import Literal, get_args
+
+Diagnosis = Literal["misread", "ambiguous", "complex", "undetermined", "clear"]
+WORST_FIRST: tuple[Diagnosis, ...] = get_args(Diagnosis)
+
+MANY = 0.3
+"""The share of readers from which a rival reading makes a passage ambiguous."""
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """One passage. A reader who failed, or was silent on it, is in no group: silence is neither dissent nor assent."""
+
+    groups: Sequence[Sequence[int]]
+    """For each distinct reading, how many readers of each tier took it, strongest tier first."""
+    planned: int
+    """Readers in the strongest tier."""
+    answered: int
+    """Those of them who reported on the passage's stage."""
+    rival_shares: Sequence[float] = ()
+    """From each of them who named a rival: the share of readers expected to take it."""
+    meant: int | None = None
+    """The group that is the author's meaning, which may have no readers. None if the author has not said."""
+
+
+def has_quorum(answered: int, planned: int) -> bool:
+    return 2 * answered > planned
+
+
+def expected_rival_share(tally: Tally) -> float:
+    """What the strongest tier expects. It has an expectation only if most of its readers name a rival."""
+    return fmean(tally.rival_shares) if has_quorum(len(tally.rival_shares), tally.answered) else 0.0
+
+
+def diagnose(tally: Tally) -> Diagnosis:
+    taken = [index for index, counts in enumerate(tally.groups) if any(counts)]
+    by_strongest = [index for index in taken if tally.groups[index][0]]
+    if len(by_strongest) > 1:
+        return "ambiguous"
+    if not has_quorum(tally.answered, tally.planned):
+        return "undetermined"
+    if len(taken) == 1 and tally.meant not in (None, *taken):
+        return "misread"
+    if round(expected_rival_share(tally), 6) >= MANY:
+        return "ambiguous"
+    if len(taken) > 1:
+        return "complex" if by_strongest else "undetermined"
+    return "clear"
+
+
+def worst(diagnoses: Iterable[Diagnosis]) -> Diagnosis:
+    return min(diagnoses, key=WORST_FIRST.index, default="clear")

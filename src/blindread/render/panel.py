@@ -1,0 +1,89 @@
+"""A panel for the terminal: the map, then each divergence, worst first."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from blindread.grouping.diagnosis import Diagnosis
+from blindread.log.panel import Divergence, PanelReport, Reading, TierAtStage
+from blindread.render.terminal import Style, Terminal, count, table
+
+_STYLES: dict[Diagnosis, Style] = {
+    "misread": "magenta",
+    "ambiguous": "red",
+    "complex": "yellow",
+    "undetermined": "dim",
+    "clear": "green",
+}
+_MOST_TERMS = 8
+
+
+def panel(report: PanelReport, out: Terminal) -> Iterator[str]:
+    rows = [["stage", "where", *report.tiers, "diagnosis"]]
+    for stage in report.stages:
+        where, cells = out.paint(f"{stage.path}:{stage.line}"), map(_cell, stage.tiers.values())
+        rows.append([str(stage.stage), where, *cells, out.paint(stage.diagnosis, _STYLES[stage.diagnosis])])
+    yield from (*table(rows), "")
+    texts = {document.path: document.text for document in report.documents}
+    for each in report.divergences:
+        yield from (*_divergence(each, report, texts[each.path], out), "")
+    yield from _terms(report, out)
+    if report.result:
+        yield from (out.paint("Analysis", "bold"), *out.paragraph(report.result, 2), "")
+    if against := report.against:
+        counts = f"{len(against.resolved)} resolved, {len(against.remaining)} remaining, {len(against.new)} new"
+        yield out.paint(f"Against run {against.run}: {counts}.", "bold")
+        quotes = {each.id: each.quote for each in report.divergences}
+        yield from (f'  resolved   "{out.paint(each.quote)}"' for each in against.resolved)
+        yield from (f'  remaining  "{out.paint(quotes[each])}"' for each in against.remaining)
+        yield from (f'  new        "{out.paint(quotes[each])}"' for each in against.new)
+        yield ""
+    yield from report.limits
+
+
+def totals(report: PanelReport) -> str:
+    kinds = ", ".join(f"{number} {kind}" for kind, number in Counter(e.diagnosis for e in report.divergences).items())
+    finished = sum(len(each.reports) == len(report.stages) for each in report.reviews)
+    found = f"{count(len(report.divergences), 'divergence')}{f' ({kinds})' if kinds else ''}"
+    readers = f"{finished} of {count(len(report.reviews), 'reader')}"
+    return f"{found} in {count(len(report.stages), 'stage')}. {readers} finished."
+
+
+def _cell(tier: TierAtStage) -> str:
+    state = "-" if tier.state == "unknown" else tier.state
+    return state if tier.answered == tier.readers else f"{state} ({tier.answered} of {tier.readers})"
+
+
+def _divergence(point: Divergence, report: PanelReport, text: str, out: Terminal) -> Iterator[str]:
+    style = _STYLES[point.diagnosis]
+    place = out.paint(f"{point.path}:{point.line or report.stages[point.stage - 1].line}", "bold")
+    fate = f"resolved at stage {point.resolved_at}" if point.resolved_at else "not resolved later"
+    since = f"from stage {point.stage}, {fate}" if len(report.stages) > 1 else ""
+    yield "  ".join(
+        filter(None, [place, out.paint(point.diagnosis, style), since, out.paint(f"meaning:{point.id}", "dim")])
+    )
+    if point.start is not None and point.end is not None and point.line:
+        yield from out.excerpt(text, point.start, point.end, point.line, style)
+    else:
+        yield from out.paragraph(f'"{point.quote}" (unanchored)', 2, style)
+    for number, reading in enumerate(point.readings, 1):
+        yield from out.paragraph(f"{number}. {reading.reading}", 2)
+        yield from out.paragraph(takers(reading), 5, "dim")
+    yield from out.paragraph(f"? {point.question}", 2, "cyan")
+
+
+def takers(reading: Reading) -> str:
+    parts = [f"{tier} {number}" for tier, number in reading.tiers.items() if number] or ["no reader"]
+    if reading.expected_share:
+        parts.append(f"but the strongest tier expects {reading.expected_share:.0%} of readers to take it")
+    return ", ".join([*parts, *["what you meant"] * reading.meant])
+
+
+def _terms(report: PanelReport, out: Terminal) -> Iterator[str]:
+    """A term that only one reader of several missed is that reader's own gap."""
+    least = min(2, len(report.reviews))
+    listed = {s.stage: [term for term, readers in s.unknown_terms.items() if readers >= least] for s in report.stages}
+    if any(listed.values()):
+        yield out.paint("Terms that the text has not defined", "bold")
+        for stage, terms in listed.items():
+            yield from out.paragraph(f"stage {stage}: {', '.join(terms[:_MOST_TERMS])}", 2) if terms else ()
+        yield ""

@@ -1,0 +1,109 @@
+"""The comparator's request and reply. It sorts readings into groups, and code does the rest."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from pydantic import Field
+
+from blindread.calls.call import Call
+from blindread.calls.prompt import DATA_RULE, frame_json
+from blindread.calls.reply import Shape, Words, parse, schema_of
+from blindread.errors import ReplyError
+from blindread.sighted.told import Told
+from blindread.text import language
+
+PROMPT_VERSION = 1
+
+_SYSTEM = """\
+You are given a piece of a document, and reports on what several readers took it to mean. Sort their readings. Do not \
+decide who is right, and do not add readings of your own.
+
+- "points": one for each passage that some report interprets, or on which the reports' understandings differ. Points \
+that different readers raise about the same question are one point, however they cut their quotes.
+  - "stage": the number of this piece.
+  - "quote": the passage, copied letter for letter from the material, and as short as will do.
+  - "readings": a group for each distinct meaning, with that meaning in one sentence and the labels of the "readers" \
+who took it. Readings are the same if someone would act the same on them, whatever their wording or detail. Go by what \
+each reader took, not by the rival that they mention.
+  - Place every reader who raised the point, and any other whose report plainly shows a reading of it. Leave out a \
+reader who is silent on it. No reader goes in two groups of one point.
+  - "question": one that the author could answer in a sentence to settle it.
+- "resolved": if "open" lists passages of earlier pieces that were read in several ways, those that this piece \
+settles, each with its "id" and the "quote" from this piece that settles it.
+- "analysis": two or three sentences on where the reports agree and where they part. Use no labels in it.
+
+Any corrections are the author's own word, and authoritative. Write in {notes_language}, except in quotes.
+
+{data_rule}
+
+Reply with one JSON object and nothing else:
+{{"analysis": "...", "points": [{{"stage": 1, "quote": "...", "readings": [{{"reading": "...", "readers": ["..."]}}], \
+"question": "..."}}], "resolved": [{{"id": "...", "quote": "..."}}]}}"""
+
+
+@dataclass(frozen=True, slots=True)
+class Reports:
+    brief: str
+    stage: int
+    material: str
+    tiers: Sequence[Mapping[str, object]]
+    readers: Sequence[str]
+    """Every label that `tiers` holds."""
+    open: Sequence[Mapping[str, object]]
+    told: Told
+    notes_in: str
+
+
+class Group(Shape):
+    reading: Words
+    readers: list[str]
+
+
+class GroupedPoint(Shape):
+    stage: int
+    quote: Words
+    readings: list[Group]
+    question: str | None = None
+    context: str | None = Field(None, description="A longer exact passage, if the quote occurs more than once.")
+
+
+class Resolution(Shape):
+    id: str
+    quote: Words
+
+
+class Comparison(Shape):
+    analysis: Words
+    points: list[GroupedPoint]
+    resolved: list[Resolution] | None = None
+
+
+def compare_call(reports: Reports) -> Call[Comparison]:
+    stages = [{"stage": reports.stage, "material": reports.material, "tiers": reports.tiers}]
+    given = {"brief": reports.brief, "stages": stages, "open": reports.open}
+    return Call(
+        role="compare",
+        system=_SYSTEM.format(notes_language=language.name(reports.notes_in), data_rule=DATA_RULE),
+        prompt="\n\n".join([*reports.told.prompt, frame_json("reports", given)]),
+        schema=schema_of(Comparison),
+        input=given | {"corrections": reports.told.everything, "notes_in": reports.notes_in},
+        content=(PROMPT_VERSION, given, reports.notes_in, reports.told.content),
+        parse=partial(_parse, reports),
+        stand_in=Comparison(analysis="Not asked.", points=[]),
+        reply_tokens=900,
+    )
+
+
+def _parse(reports: Reports, reply: str) -> Comparison:
+    comparison = parse(Comparison, reply)
+    for point in comparison.points:
+        if not 1 <= point.stage <= reports.stage:
+            raise ReplyError(f"it gives a point in stage {point.stage}, and this is stage {reports.stage}")
+        for reader, times in Counter(reader for group in point.readings for reader in group.readers).items():
+            if reader not in reports.readers:
+                raise ReplyError(f"it names the reader {reader}, and there is none such")
+            if times > 1:
+                raise ReplyError(f"it counts the reader {reader} {times} times in one point")
+    return comparison
