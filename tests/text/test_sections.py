@@ -5,12 +5,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from blindread.formats import registry
+from blindread.formats.base import File
 from blindread.text.sections import split
 from blindread.text.view import View
 
 
 def pieces(text, limit=4000, format_="markdown"):
-    return [text[section.start : section.end] for section in split(registry.read(format_, text.encode()), limit)]
+    return [
+        text[section.start : section.end] for section in split(registry.get(format_).read(File(text.encode())), limit)
+    ]
 
 
 def book(paragraphs):
@@ -71,7 +74,7 @@ def test_an_inserted_paragraph_leaves_distant_sections_alone():
 
 def test_line_ends_change_neither_ids_nor_what_is_read():
     def seen(text):
-        document = registry.read("markdown", text.encode())
+        document = registry.get("markdown").read(File(text.encode()))
         return [(each.id, View.of(text, each.blocks).text) for each in split(document, 900)]
 
     text = "\n\n".join(paragraph.replace(". ", ".\n") for paragraph in book(30))
@@ -96,7 +99,7 @@ PARTS = [
 
 @given(st.lists(st.sampled_from(PARTS), max_size=40).map("".join), st.integers(20, 80))
 def test_sections_tile_the_text_and_lose_no_prose(text, limit):
-    document = registry.read("markdown", text.encode())
+    document = registry.get("markdown").read(File(text.encode()))
     sections = split(document, limit)
 
     def prose(blocks):

@@ -94,7 +94,11 @@ def _version(driver: Driver, source: Input, task: Task, how: str, out: str | os.
     target, original = Path(out).resolve(), Path(source.document)
     if original.is_absolute() and target.exists() and target.samefile(original):
         raise UsageError("--out is the source itself. Name another file.")
-    addresses = registry.splicer(driver.files.document(source), {}).addresses() if original.is_absolute() else ()
+    addresses = (
+        registry.get(source.format).splicer(driver.files.document(source), {}).addresses()
+        if original.is_absolute()
+        else ()
+    )
     version = Version(
         source=source.model_copy(update={"project": str(root_of(target) or target.parent)}),
         task=task,

@@ -2,26 +2,9 @@
 
 import re
 
+from blindread.formats.base import TextFormat
+from blindread.text.addresses import ADDRESS
 from blindread.text.document import Block, Mask, Segment
-
-# Thai, Lao, Hangul, kana, Han and their punctuation, in which prose follows an address with no space between.
-_UNSPACED = r"\u0e00-\u0eff\u1100-\u11ff\u2e80-\ud7ff\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef"
-_URL_CHARACTER = rf"""[^\s<>()\[\]{{}}`"\\|«»\u2013-\u2026{_UNSPACED}]"""
-_URL_PART = rf"""
-      {_URL_CHARACTER}
-    | \( (?: {_URL_CHARACTER} | \w )*+ \)
-    | \[ [\w:]*+ \] (?!\()
-    | \{{\{{ [^{{}}\r\n]*+ \}}\}} | \{{ \w++ \}}
-    | (?<=[/=\#_-]) (?![\u3040-\u309f]) \w++    # Any script may begin a name, but hiragana here is a particle.
-"""
-ADDRESS = rf"""(?x:
-    (?<![A-Za-z0-9])
-    (?: (?: (?i: https? | s?ftp | file | ssh | git | wss? ):// | www\.(?=\w) )
-        (?: [.,:;!?'*_~]*+ (?:{_URL_PART}) )++    # Punctuation belongs to an address only if more of it follows.
-      | (?:mailto:)? [A-Za-z0-9] [A-Za-z0-9._%+-]{{0,63}}+ @ (?: [A-Za-z0-9-]{{1,63}}+ \. ){{1,8}} [A-Za-z]{{2,63}}+
-    )
-)"""
-"""The pattern of a bare URL or e-mail address, without the punctuation that follows it."""
 
 _ADDRESS = re.compile(ADDRESS)
 _ADDRESS_HINT = re.compile(r"@|://|www\.")
@@ -39,3 +22,13 @@ def _paragraph(text: str, start: int, end: int) -> Block:
     addresses = _ADDRESS.finditer(text, start, end) if _ADDRESS_HINT.search(text, start, end) else ()
     masks = tuple(Mask(*address.span(), address[0]) for address in addresses)
     return Block("paragraph", start, end, (Segment(start, end),), masks)
+
+
+class Plain(TextFormat):
+    name = "plain"
+
+    def blocks(self, text: str) -> tuple[Block, ...]:
+        return parse(text)
+
+
+FORMAT = Plain()

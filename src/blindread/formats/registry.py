@@ -1,43 +1,60 @@
-"""Which format reads which file."""
+"""Which format reads which file. Another package adds one with an entry point in the group `blindread.formats`."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from functools import cache
 from importlib import import_module
 from pathlib import PurePath
 
 from blindread.errors import UsageError
-from blindread.formats.encoding import decode
-from blindread.formats.splice import Splicer
-from blindread.text.document import Document
+from blindread.formats.base import Format
 
 _SUFFIXES = {
     "markdown": (".md", ".markdown", ".mdown", ".mkd"),
     "plain": (".txt", ".text"),
+    "mdx": (".mdx",),
+    "html": (".html", ".htm", ".xhtml"),
+    "po": (".po", ".pot"),
+    "xliff": (".xlf", ".xliff"),
+    "json": (".json", ".arb"),
+    "yaml": (".yml", ".yaml"),
+    "android": (".xml",),
+    "strings": (".strings",),
+    "xcstrings": (".xcstrings",),
+    "srt": (".srt",),
+    "vtt": (".vtt",),
+    "csv": (".csv", ".tsv"),
+    "xlsx": (".xlsx",),
+    "docx": (".docx",),
+    "pdf": (".pdf",),
 }
+"""Each name is also that of the format's module, which is imported only when a file needs it."""
 
 
 def format_of(name: str) -> str | None:
     """The format that a file's name declares, if any."""
     suffix = PurePath(name).suffix.lower()
-    return next((format_ for format_, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
+    own = next((format_ for format_, suffixes in _SUFFIXES.items() if suffix in suffixes), None)
+    return own or next((format_ for format_, plug_in in _plug_ins().items() if suffix in plug_in.suffixes), None)
 
 
-def check_format(name: str) -> str:
-    if name not in _SUFFIXES:
-        raise UsageError(f"there is no format {name!r}. Use one of: {', '.join(_SUFFIXES)}.")
-    return name
+def get(name: str) -> Format:
+    if name in _SUFFIXES:
+        found: Format = import_module(f"blindread.formats.{name}").FORMAT
+        return found
+    if name not in _plug_ins():
+        raise UsageError(f"there is no format {name!r}. Use one of: {', '.join([*_SUFFIXES, *_plug_ins()])}.")
+    return _plug_ins()[name]
 
 
-def read(format_: str, data: bytes, encoding: str | None = None) -> Document:
-    decoded = decode(data, encoding)
-    return replace(parse(format_, decoded.text), encoding=decoded.encoding, bom=decoded.bom)
+@cache
+def _plug_ins() -> dict[str, Format]:
+    from importlib.metadata import entry_points
 
-
-def parse(format_: str, text: str) -> Document:
-    return Document(text, import_module(f"blindread.formats.{format_}").parse(text), format_)
-
-
-def splicer(document: Document, links: Mapping[str, str]) -> Splicer:
-    from blindread.formats.markdown.splice import MarkdownSplicer
-
-    return (MarkdownSplicer if document.format == "markdown" else Splicer)(document, links)
+    formats = {}
+    for point in entry_points(group="blindread.formats"):
+        try:
+            formats[point.name] = point.load()
+        except (ImportError, AttributeError) as error:
+            raise UsageError(
+                f"the format plug-in {point.value} cannot be loaded: {error}. Mend or remove it."
+            ) from error
+    return formats

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from blindread.errors import ReplyError
-from blindread.formats.plain import ADDRESS
+from blindread.text.addresses import ADDRESS
 from blindread.text.document import Block, Document, Mask, Segment
 from blindread.text.template import Template
 

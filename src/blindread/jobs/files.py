@@ -4,12 +4,12 @@ import os
 import stat
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 from blindread.errors import InputError, UsageError
 from blindread.formats import photo, registry
+from blindread.formats.base import File
 from blindread.log import runs
 from blindread.log.plans import Input
 from blindread.log.store import Store
@@ -42,7 +42,7 @@ class Files:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.taken: dict[str, bytes] = {}
-        self._parsed: dict[tuple[str | None, str, str | None], Any] = {}
+        self._parsed: dict[tuple[str | None, ...], Any] = {}
 
     def take(self, sources: Sources, format_: str | None = None, encoding: str | None = None) -> tuple[Input, ...]:
         """A missing path is an error. A file that cannot be read is one only if no other can be read either."""
@@ -78,15 +78,18 @@ class Files:
             raise InputError(f"cannot read {each.path}: {each.problem}")
         return self.taken.get(each.file) or runs.stored_file(self._store, each.file)
 
+    def file(self, each: Input) -> File:
+        return File(self.data(each), Path(each.path).name, each.encoding, each.lang)
+
     def document(self, each: Input) -> Document:
-        document = self.parsed(each, partial(registry.read, each.format, encoding=each.encoding))
-        if not document.text or document.text.isspace():
+        document = self.parsed(each, lambda _: registry.get(each.format).read(self.file(each)))
+        if not document.blocks and not document.text.strip():
             raise InputError(f"cannot read {each.path}: {_EMPTY}")
         return document
 
     def parsed(self, each: Input, parse: Callable[[bytes], T]) -> T:
         """Each file is parsed once."""
-        if (key := (each.file, each.format, each.encoding)) not in self._parsed:
+        if (key := (each.file, each.format, each.encoding, each.lang)) not in self._parsed:
             data = self.data(each)
             try:
                 self._parsed[key] = parse(data)
@@ -97,7 +100,7 @@ class Files:
     def _take_all(self, found: Iterable[Path | Text], format_: str | None, encoding: str | None) -> tuple[Input, ...]:
         inputs: dict[str, Input] = {}
         for source in found:
-            taken = self._take_one(source, format_ and registry.check_format(format_), encoding)
+            taken = self._take_one(source, format_ and registry.get(format_).name, encoding)
             inputs.setdefault(taken.document, taken)
         if not inputs:
             raise UsageError("no document was given. Name a file or a folder.")

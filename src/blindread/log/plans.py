@@ -21,6 +21,8 @@ class Input(Record):
     """What it is across runs and edits: for a file, its real path."""
     format: str
     encoding: str | None = None
+    lang: str | None = None
+    """Which language is meant, where the file holds several."""
     file: str | None = None
     """The hash under which the store keeps its bytes, or None if `problem` says why they could not be had."""
     problem: str | None = None

@@ -32,6 +32,8 @@ class Note(Record):
     end: int | None
     line: int | None
     column: int | None
+    where: str | None = None
+    """The key, unit, cue, cell, paragraph or page."""
     kind: str
     severity: Severity
     comment: str

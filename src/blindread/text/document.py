@@ -1,12 +1,13 @@
 """A document as every format hands it over: one text, and spans that say which parts of it are prose.
 
-All offsets count code points in `Document.text`, with the end excluded.
+Offsets count code points, with the end excluded.
 """
 
-from dataclasses import dataclass
-from typing import Literal
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-BlockKind = Literal["heading", "paragraph", "table", "code", "meta", "other"]
+BlockKind = Literal["heading", "paragraph", "table", "code", "meta", "string", "cue", "other"]
+Layout = Literal["prose", "strings", "speech"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +28,51 @@ class Segment:
 
 
 @dataclass(frozen=True, slots=True)
+class Prose:
+    """A string with its escapes and entities decoded. `masks` are its inline markup, in order and in its own offsets."""
+
+    text: str
+    masks: tuple[Mask, ...] = ()
+
+
+class Plural(NamedTuple):
+    group: str
+    """The same for all forms of one message."""
+    form: str
+    """A CLDR category such as `few`, or for gettext the form's number."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """One entry of a file that is not running text: a message, a cue, a cell, a Word paragraph.
+
+    Only `prose` ever reaches a blind reader.
+    """
+
+    key: str
+    """Unique in its file, and the same in each translation of that file."""
+    prose: Prose
+    """Empty if it is not translated yet."""
+    where: str
+    """Its place in the user's terms, such as `key nav.home`, `cue 00:01:02,500`, `cell B4` or `page 3`."""
+    span: tuple[int, int] | None = None
+    """Where the prose stands in `Document.raw`, escapes and all."""
+    source: Prose | None = None
+    """What it is a translation of, if the file says."""
+    comment: str = ""
+    """What developers wrote for translators."""
+    kind: BlockKind = "string"
+    level: int = 0
+    plural: Plural | None = None
+    seconds: tuple[float, float] | None = None
+    """When a cue appears and goes."""
+    marked: Prose | None = None
+    """The prose with its formatting spelt out as tags, where a writer must keep formatting that `prose` leaves out."""
+
+
+@dataclass(frozen=True, slots=True)
 class Block:
-    """A heading, paragraph, table, fence or the like. Only a `paragraph` is ever cut between two sections.
+    """A heading, paragraph, table, fence, item or the like. Only a `paragraph` is ever cut between two sections.
 
     Segments are in order and do not overlap, and so are masks. A mask lies wholly inside one segment or outside all.
     What is in neither, such as a bullet or a table's pipes, is layout: a reader sees it and a writer leaves it.
@@ -41,11 +85,15 @@ class Block:
     masks: tuple[Mask, ...] = ()
     level: int = 0
     """A heading's depth, from 1."""
+    item: Item | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Document:
-    """Blocks are in order and do not overlap. No reader sees what lies between them."""
+    """Blocks are in order and do not overlap. No reader sees what lies between them.
+
+    `text` is the decoded file if that is running text, and otherwise its items' prose, one after another.
+    """
 
     text: str
     blocks: tuple[Block, ...]
@@ -53,3 +101,9 @@ class Document:
     encoding: str = "utf-8"
     """The codec that turns `text` back into the file's bytes, after the byte order mark if `bom` is set."""
     bom: bool = False
+    layout: Layout = "prose"
+    lang: str | None = None
+    """As the file declares it."""
+    source_lang: str | None = None
+    raw: str | None = field(default=None, repr=False)
+    """The decoded file, where it is text but `text` is not it."""

@@ -1,5 +1,25 @@
 """Markdown: CommonMark with GitHub's extensions, front matter and the template tags of site generators."""
 
-from blindread.formats.markdown.blocks import parse
+from collections.abc import Mapping
 
-__all__ = ["parse"]
+from blindread.formats.base import TextFormat
+from blindread.formats.markdown.blocks import parse
+from blindread.formats.splice import Splicer
+from blindread.text.document import Block, Document
+
+__all__ = ["FORMAT", "parse"]
+
+
+class Markdown(TextFormat):
+    name = "markdown"
+
+    def blocks(self, text: str) -> tuple[Block, ...]:
+        return parse(text)
+
+    def splicer(self, document: Document, links: Mapping[str, str], lang: str | None = None) -> Splicer:
+        from blindread.formats.markdown.splice import MarkdownSplicer
+
+        return MarkdownSplicer(document, links)
+
+
+FORMAT = Markdown()

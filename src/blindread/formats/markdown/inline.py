@@ -11,7 +11,7 @@ from functools import cached_property
 from markdown_it.common.utils import normalizeReference
 
 from blindread.formats.markdown.syntax import SHORTCODE, TAG
-from blindread.formats.plain import ADDRESS
+from blindread.text.addresses import ADDRESS
 from blindread.text.document import Mask
 
 _MAX_LABEL = 999

@@ -37,7 +37,7 @@ def wording(made: CorrectionMade, format_: str) -> dict[str, str]:
     try:
         fields = map(str.split, made.subject.blocks)
         source = [_Described(id_, Outline(kind, int(size)), written) for id_, kind, size, written in fields]
-        blocks = registry.parse(format_, made.value).blocks
+        blocks = registry.get(format_).parse(made.value).blocks
     except (ValueError, InputError):
         return {}
     edges = [0, *(block.start for block in blocks[1:]), len(made.value)]

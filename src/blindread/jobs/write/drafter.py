@@ -39,7 +39,7 @@ class Drafter:
         self._brief = brief
         self._brief_hash = digest(brief.purpose, brief.persona, size=8)
         self._kept = kept
-        self._splicer = registry.splicer(source.document, version.links)
+        self._splicer = registry.get(source.document.format).splicer(source.document, version.links)
         self.briefing = Briefing(holding(run.history.corrections(), version.path), source.views)
         stale = () if brief.task == "summarize" else self.briefing.stale
         self._carried = [(made, carry.wording(made, source.document.format)) for made in stale]

@@ -145,7 +145,7 @@ class _Writing:
                 self._run.record(TurnFinished(**dict(turn)))
 
     def _page(self, written: Sequence[SectionWritten]) -> Page:
-        document = registry.parse(self._source.document.format, "".join(each.text for each in written))
+        document = registry.get(self._source.document.format).parse("".join(each.text for each in written))
         spans = pairwise(accumulate((len(each.text) for each in written), initial=0))
         sections = sections_at(document, {each.section: span for each, span in zip(written, spans, strict=True)})
         return Page(self._version.path, document, sections)

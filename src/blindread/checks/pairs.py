@@ -1,0 +1,44 @@
+"""What the exact checks are given, and what they find."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from blindread.text.document import Layout, Plural, Prose
+
+AlarmKind = Literal[
+    "placeholder", "tag", "number", "address", "untranslated", "language", "plural", "consistency", "subtitle", "term"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """An entry, a cue or some paragraphs, with the source if that is known. Masks are the format's own markup."""
+
+    text: Prose
+    source: Prose | None
+    where: str = ""
+    comment: str = ""
+    plural: Plural | None = None
+    seconds: tuple[float, float] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    lang: str
+    source_lang: str | None
+    layout: Layout
+    task: Literal["translate", "rewrite", "summarize"] | None = None
+    """None if it is not known how the text was made."""
+
+
+@dataclass(frozen=True, slots=True)
+class Alarm:
+    """`start` and `end` count in the text of `pairs[index]`. For what is missing, they span all of it."""
+
+    index: int
+    kind: AlarmKind
+    severity: Literal["minor", "major"]
+    comment: str
+    start: int
+    end: int
+    source_quote: str | None = None

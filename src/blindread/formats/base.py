@@ -1,0 +1,119 @@
+"""What a format is. A format's module has one subclass of `TextFormat` or `ItemFormat`, and its instance as `FORMAT`.
+
+Formats are pure: bytes in, bytes out. They raise `InputError` with the cause and the next step, and leave the file's
+name to the caller.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from blindread.errors import InputError
+from blindread.formats.encoding import decode
+from blindread.formats.items import Catalog, as_document
+from blindread.formats.splice import Splicer
+from blindread.text.document import Block, Document, Plural, Prose
+
+MOST_DEPTH = 100
+MOST_UNPACKED = 256 * 2**20
+
+
+class OtherKindOfFileError(InputError):
+    """The file is sound, but is not what its suffix suggests, as `pom.xml` is no list of strings. A folder skips it."""
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    data: bytes
+    name: str = ""
+    encoding: str | None = None
+    """As the user gave it."""
+    lang: str | None = None
+    """Which language is wanted, where a file holds several."""
+
+
+@dataclass(frozen=True, slots=True)
+class Blank:
+    """A place that a version must fill. Its key is that of the item that it becomes."""
+
+    key: str
+    source: Prose
+    comment: str = ""
+    plural: Plural | None = None
+    existing: Prose | None = None
+    """A translation into the wanted language that the file has already, and that is not marked as unfinished."""
+
+
+@dataclass(frozen=True, slots=True)
+class Comment:
+    """A note on `item.prose.text[start:end]`, or on the whole item if that is empty."""
+
+    key: str
+    start: int
+    end: int
+    author: str
+    text: str
+
+
+class Format(ABC):
+    name: ClassVar[str]
+    suffixes: ClassVar[tuple[str, ...]] = ()
+    """Only a plug-in needs these. Those of the formats that come with blindread are in `registry`."""
+
+    @abstractmethod
+    def read(self, file: File) -> Document: ...
+
+
+class TextFormat(Format):
+    """Running text, whose offsets are those of the decoded file, and into which new prose is spliced."""
+
+    @abstractmethod
+    def blocks(self, text: str) -> tuple[Block, ...]:
+        """Also given a part of a document on its own."""
+
+    def declared_encoding(self, data: bytes) -> str | None:
+        return None
+
+    def splicer(self, document: Document, links: Mapping[str, str], lang: str | None = None) -> Splicer:
+        """`lang` is the language of the version, if that is a translation."""
+        return Splicer(document, links)
+
+    def parse(self, text: str) -> Document:
+        return Document(text, self.blocks(text), self.name)
+
+    def read(self, file: File) -> Document:
+        decoded = decode(file.data, file.encoding or self.declared_encoding(file.data))
+        return Document(decoded.text, self.blocks(decoded.text), self.name, decoded.encoding, decoded.bom)
+
+
+class ItemFormat(Format):
+    """A file of separate entries. What is marked as not to be translated, or is not prose, is no item and no blank."""
+
+    @abstractmethod
+    def catalog(self, file: File) -> Catalog: ...
+
+    def read(self, file: File) -> Document:
+        return as_document(self.catalog(file), self.name)
+
+    def blanks(self, file: File, lang: str | None) -> list[Blank]:
+        """What to write for a translation into `lang`, with that language's plural forms.
+
+        With no `lang`, what to write for a rewrite: every item that has text, with that text as its source.
+        """
+        items = self.catalog(file).items
+        return [
+            Blank(each.key, each.marked or each.prose, each.comment, each.plural) for each in items if each.prose.text
+        ]
+
+    def write(self, file: File, lang: str | None, texts: Mapping[str, Prose]) -> bytes:
+        """The file with new prose, by key, so that `catalog` reads that prose back. All else keeps its bytes.
+
+        With a `lang`, it becomes the file of that language, and `texts` has one entry for each of its blanks. With
+        none, `texts` may name any items, empty ones too. An item whose prose is unchanged keeps its bytes.
+        """
+        raise InputError(f"a {self.name} file can be read, but not written. Work from the file that it was made from.")
+
+    def annotate(self, file: File, comments: Sequence[Comment]) -> bytes:
+        """A copy of the file that holds the comments, in the format's own way."""
+        raise InputError(f"a {self.name} file cannot hold notes: DOCX, PO and XLIFF can. Try --format html.")

@@ -1,0 +1,60 @@
+"""From a format's items to a document."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from blindread.text import placeholders
+from blindread.text.document import Block, Document, Item, Layout, Mask, Prose, Segment
+
+
+@dataclass(frozen=True, slots=True)
+class Catalog:
+    items: Sequence[Item]
+    layout: Layout = "strings"
+    raw: str | None = None
+    """The decoded file, in which the items' spans count. None if the file is not text."""
+    lang: str | None = None
+    source_lang: str | None = None
+
+
+def as_document(catalog: Catalog, format_: str) -> Document:
+    gap = "\n" if catalog.layout == "speech" else "\n\n"
+    blocks, at = [], 0
+    for item in catalog.items:
+        blocks.append(_block(item, at, catalog.layout))
+        at += len(item.prose.text) + len(gap)
+    text = gap.join(item.prose.text for item in catalog.items) + "\n"
+    declared = {"lang": catalog.lang, "source_lang": catalog.source_lang}
+    return Document(text, tuple(blocks), format_, layout=catalog.layout, raw=catalog.raw, **declared)
+
+
+def with_placeholders(prose: Prose, layout: Layout = "strings") -> Prose:
+    """Adds masks for what a program fills in, to those for the format's own markup."""
+    found = placeholders.masks(prose, in_message=layout == "strings")
+    return Prose(prose.text, tuple(sorted((*prose.masks, *found), key=lambda mask: mask.start))) if found else prose
+
+
+def withheld(block: Block) -> Block:
+    """The same block, of which a reader sees nothing."""
+    return replace(block, segments=(), masks=(Mask(block.start, block.end),) if block.end > block.start else ())
+
+
+def is_untranslated(item: Item, source: Prose | None) -> bool:
+    return source is not None and item.prose.text.split() == source.text.split()
+
+
+def _block(item: Item, at: int, layout: Layout) -> Block:
+    prose = with_placeholders(item.prose, layout)
+    end = at + len(prose.text)
+    masks = tuple(Mask(at + mask.start, at + mask.end, mask.shown) for mask in prose.masks)
+    block = Block(item.kind, at, end, (Segment(at, end),), masks, item.level, item)
+    has_words = any(character.isalpha() for stretch in _unmasked(prose) for character in stretch)
+    return block if has_words and not is_untranslated(item, item.source) else withheld(block)
+
+
+def _unmasked(prose: Prose) -> Iterator[str]:
+    at = 0
+    for mask in prose.masks:
+        yield prose.text[at : mask.start]
+        at = mask.end
+    yield prose.text[at:]
