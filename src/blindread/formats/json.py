@@ -1,0 +1,35 @@
+"""JSON catalogues: nested keys and arrays, i18next, ARB, and the `messages.json` of browser extensions."""
+
+from collections.abc import Iterator
+
+from blindread.formats.base import File
+from blindread.formats.keyed import json_syntax, kinds, messages
+from blindread.formats.keyed.format import KeyedFormat
+from blindread.formats.keyed.messages import Sheet
+from blindread.formats.keyed.tree import Edit, Table, Text, lead
+
+
+class Json(KeyedFormat):
+    name = "json"
+
+    def sheet(self, raw: str, file: File) -> Sheet:
+        kinds.check_name(file.name)
+        root = json_syntax.parse(raw)
+        kinds.check_content(root)
+        return messages.sheet(root, file.lang)
+
+    def quote(self, text: str, like: Text, raw: str) -> str:
+        return json_syntax.quote(text)
+
+    def declare(self, lang: str, sheet: Sheet, raw: str, file: File) -> Iterator[Edit]:
+        """Flutter spells a locale with underscores."""
+        is_arb = file.name.lower().endswith(".arb") or '"@@locale"' in raw
+        locale = lang.replace("-", "_") if is_arb else lang
+        yield from super().declare(locale, sheet, raw, file)
+        if is_arb and not sheet.declaration and isinstance(root := json_syntax.parse(raw), Table) and root.members:
+            first = root.members[0].name.start
+            before = lead(raw, first)
+            yield Edit(first, first, f'"@@locale": {json_syntax.quote(locale)},{before}')
+
+
+FORMAT = Json()

@@ -1,0 +1,1 @@
+"""What the formats that map keys to strings share: JSON, YAML, and Apple's `.strings` and `.xcstrings`."""

@@ -1,0 +1,128 @@
+"""Reading and writing a file of keys and strings in one language, whatever its syntax."""
+
+import re
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from blindread.errors import InputError
+from blindread.formats.base import Blank, File, ItemFormat
+from blindread.formats.encoding import decode
+from blindread.formats.items import Catalog
+from blindread.formats.keyed import languages
+from blindread.formats.keyed.messages import Forms, Message, Sheet
+from blindread.formats.keyed.sources import sources
+from blindread.formats.keyed.tree import Edit, Text, edited, lead, numbered
+from blindread.text.document import Item, Plural, Prose
+
+_SEPARATOR = re.compile(r"\s*,?\s*")
+
+
+class _Slot(NamedTuple):
+    """A string that the file has, or that its translation will have."""
+
+    message: Message
+    forms: Forms | None = None
+    form: str = ""
+
+    @property
+    def plural(self) -> Plural | None:
+        return Plural(self.forms.group, self.form) if self.forms else None
+
+
+class KeyedFormat(ItemFormat):
+    @abstractmethod
+    def sheet(self, raw: str, file: File) -> Sheet: ...
+
+    @abstractmethod
+    def quote(self, text: str, like: Text, raw: str) -> str:
+        """The text as it is written in the place of `like`."""
+
+    def declare(self, lang: str, sheet: Sheet, raw: str, file: File) -> Iterator[Edit]:
+        """What makes the file say that it is in `lang`."""
+        if (old := sheet.declaration) and old.value != lang:
+            yield Edit(old.start, old.end, self.quote(lang, old, raw))
+
+    def catalog(self, file: File) -> Catalog:
+        raw = decode(file.data, file.encoding).text
+        sheet = self.sheet(raw, file)
+        lang = languages.tag(sheet.declaration.value) if sheet.declaration else None
+        return Catalog(_items(_slots(sheet, None)), raw=raw, lang=lang)
+
+    def blanks(self, file: File, lang: str | None) -> list[Blank]:
+        if lang is None:
+            return super().blanks(file, lang)
+        sheet = self.sheet(decode(file.data, file.encoding).text, file)
+        return [
+            Blank(item.key, source, item.comment, item.plural)
+            for item in _items(_slots(sheet, lang))
+            if (source := item.prose if item.prose.text else item.source)
+        ]
+
+    def write(self, file: File, lang: str | None, texts: Mapping[str, Prose]) -> bytes:
+        decoded = decode(file.data, file.encoding)
+        raw, sheet = decoded.text, self.sheet(decoded.text, file)
+        edits = []
+        if lang:
+            edits += self.declare(lang, sheet, raw, file)
+            edits += (edit for each in sheet.entries if isinstance(each, Forms) for edit in _pruned(each, lang, raw))
+        for key, slot in _slots(sheet, lang).items():
+            old = slot.message.text
+            text = texts[key].text if key in texts else old.value
+            if slot.forms and slot.form not in slot.forms.places:
+                edits.append(self._added(slot.forms, slot.form, text, raw))
+            elif text != old.value:
+                edits.append(Edit(old.start, old.end, self.quote(text, old, raw)))
+        return edited(file.data, decoded, edits)
+
+    def _added(self, forms: Forms, form: str, text: str, raw: str) -> Edit:
+        """A new form stands before `other`, and is laid out like it."""
+        name, value, _ = forms.table.members[forms.places["other"]]
+        assert isinstance(value, Text)
+        colon = re.sub(r"[&!]\S*[ \t]*", "", raw[name.end : value.start])
+        gap = ("," if forms.table.commas else "") + lead(raw, name.start)
+        member = self.quote(forms.prefix + form, name, raw) + colon + self.quote(text, value, raw)
+        return Edit(name.start, name.start, member + gap)
+
+
+def _slots(sheet: Sheet, lang: str | None) -> dict[str, _Slot]:
+    """By key: those of the file, or with `lang` those of its translation."""
+    if lang and sheet.rivals:
+        raise InputError("it holds several languages. To translate one of them, move it to a file of its own.")
+    slots = []
+    for entry in sheet.entries:
+        if isinstance(entry, Forms):
+            forms = languages.plural_forms(lang, entry.places) if lang else list(entry.places)
+            slots += [_Slot(entry.message(form), entry, form) for form in forms]
+        else:
+            slots.append(_Slot(entry))
+    return dict(zip(numbered(slot.message.key for slot in slots), slots, strict=True))
+
+
+def _items(slots: Mapping[str, _Slot]) -> list[Item]:
+    found = sources([slot.message for slot in slots.values()])
+    return [
+        Item(
+            key,
+            Prose(slot.message.text.value),
+            f"key {key}",
+            slot.message.text.span,
+            source=Prose(source) if source else None,
+            comment=slot.message.comment,
+            plural=slot.plural,
+        )
+        for (key, slot), source in zip(slots.items(), found, strict=True)
+    ]
+
+
+def _pruned(forms: Forms, lang: str, raw: str) -> Iterator[Edit]:
+    """Removes the forms that the language lacks, each with the separator on the side on which `other` stands."""
+    members, needed = forms.table.members, languages.plural_forms(lang, forms.places)
+    for form, index in forms.places.items():
+        if form in needed:
+            continue
+        name, value, _ = members[index]
+        if index > forms.places["other"]:
+            yield Edit(members[index - 1].value.end, value.end, "")
+        elif separator := _SEPARATOR.match(raw, value.end):
+            yield Edit(name.start, separator.end(), "")

@@ -1,0 +1,44 @@
+"""Languages as files spell them, and the plural forms that a translation needs."""
+
+import re
+from collections.abc import Collection
+
+from blindread.errors import InputError
+from blindread.text import plurals
+from blindread.text.language import normalise, primary
+
+_TAG = re.compile(r"([a-z]{2,3})(?:[-_](?:[A-Z][a-z]{3}|[A-Za-z]{2}|[0-9]{3})){0,2}")
+
+
+def tag(name: str) -> str | None:
+    """The language that a key or a setting names, if it names one."""
+    from babel import localedata
+
+    found = _TAG.fullmatch(name)
+    return normalise(name) if found and localedata.exists(found[1]) else None
+
+
+def spelling(lang: str, names: Collection[str]) -> str | None:
+    """The name that is this very language, however it is spelt."""
+    return next((name for name in names if _folded(name) == _folded(lang)), None)
+
+
+def choose(lang: str | None, names: Collection[str]) -> str:
+    """The one that the user wants, of the languages that a file holds. `pt` finds `pt-BR` if there is no other."""
+    if lang and (exact := spelling(lang, names)):
+        return exact
+    fitting = [name for name in names if not lang or primary(_folded(name)) == primary(_folded(lang))]
+    if len(fitting) != 1:
+        cause = f"it has no {lang}, but" if lang else "it holds several languages:"
+        raise InputError(f"{cause} {', '.join(sorted(names))}. Pass --lang with one of them.")
+    return fitting[0]
+
+
+def plural_forms(lang: str, given: Collection[str]) -> list[str]:
+    """Those of the language. A wording for zero is kept, because these formats use it in every language."""
+    needed = plurals.categories(lang)
+    return [form for form in plurals.CATEGORIES if form in needed or (form == "zero" and form in given)]
+
+
+def _folded(name: str) -> str:
+    return name.replace("_", "-").lower()

@@ -1,0 +1,121 @@
+"""Nested data that remembers where each part stands in its file, and changes to that file."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from blindread.errors import InputError
+from blindread.formats.base import MOST_DEPTH
+from blindread.formats.encoding import Decoded, encode
+
+_NEWLINE = re.compile(r"\r\n?|\n")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A value. One of no subclass is a number, a flag, an alias or the like."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Text(Node):
+    value: str
+    span: tuple[int, int]
+    """Inside its quotes."""
+
+
+class Member(NamedTuple):
+    name: Text
+    value: Node
+    comment: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Table(Node):
+    members: list[Member]
+    commas: bool = True
+    """Whether commas part its members, or only lines."""
+
+    def get(self, name: str) -> Node | None:
+        return next((member.value for member in reversed(self.members) if member.name.value == name), None)
+
+    def text(self, name: str) -> str:
+        found = self.get(name)
+        return found.value if isinstance(found, Text) else ""
+
+
+@dataclass(frozen=True, slots=True)
+class Array(Node):
+    values: list[Node]
+
+
+class Edit(NamedTuple):
+    start: int
+    end: int
+    text: str
+
+
+def edited(data: bytes, decoded: Decoded, edits: Iterable[Edit]) -> bytes:
+    """The file after edits that do not overlap. It becomes UTF-8 if its own encoding cannot hold them."""
+    pieces, at = [], 0
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        pieces += [decoded.text[at : edit.start], edit.text]
+        at = edit.end
+    if not pieces:
+        return data
+    text = "".join(pieces) + decoded.text[at:]
+    try:
+        return encode(text, decoded.encoding, decoded.bom)
+    except InputError:
+        return encode(text, "utf-8", bom=False)
+
+
+def newline(raw: str) -> str:
+    found = _NEWLINE.search(raw)
+    return found[0] if found else "\n"
+
+
+def lead(raw: str, at: int) -> str:
+    """The blanks before a place, with the line break before them if there is one."""
+    start = at
+    while start and raw[start - 1] in " \t":
+        start -= 1
+    line_break = next((each for each in ("\r\n", "\n", "\r") if raw.endswith(each, 0, start)), "")
+    return line_break + raw[start:at]
+
+
+def numbered(keys: Iterable[str]) -> Iterator[str]:
+    """The keys made unique: `title`, `title#2`."""
+    seen: Counter[str] = Counter()
+    for key in keys:
+        unique = key
+        while unique in seen:
+            seen[key] += 1
+            unique = f"{key}#{seen[key]}"
+        seen[unique] = 1
+        yield unique
+
+
+def fault(raw: str, at: int, cause: str) -> InputError:
+    line = 1 + len(_NEWLINE.findall(raw, 0, at))
+    return InputError(f"line {line} {cause}. Mend that line, or export the file again.")
+
+
+def check_depth(raw: str, at: int, depth: int) -> None:
+    if depth > MOST_DEPTH:
+        raise fault(raw, at, f"is nested more than {MOST_DEPTH} levels deep")
+
+
+def whole_characters(value: str, raw: str, at: int) -> str:
+    """Joins the surrogate pairs that escapes spell."""
+    if not _SURROGATE.search(value):
+        return value
+    try:
+        return value.encode("utf-16-le", "surrogatepass").decode("utf-16-le")
+    except UnicodeDecodeError as error:
+        raise fault(raw, at, "has an escape for half a character") from error

@@ -1,0 +1,119 @@
+"""YAML with offsets. It is read as events, so no alias is expanded and no tag is run."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+from typing import Any
+
+import yaml
+
+from blindread.formats.base import OtherKindOfFileError
+from blindread.formats.keyed.tree import Array, Member, Node, Table, Text, check_depth, fault, newline
+
+_LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
+_RESOLVER: Any = yaml.resolver.Resolver()
+_STRING_TAG = "tag:yaml.org,2002:str"
+_UNPRINTABLE = re.compile("[^\t\n\r -~\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_ONLY_ESCAPED = re.compile(f"{_UNPRINTABLE.pattern}|[\t\r\x85\u2028\u2029\ufeff]")
+_ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*(?:\s+#.*)*\s*)*")
+_BLOCK_HEADER = re.compile(r"[|>][-+0-9]*(?P<comment>[^\r\n]*)\s*?(?P<indent> *)(?=\S|\Z)")
+_SYMBOL = re.compile(r":\w+")
+_NOT_PLAIN = re.compile(r"""\A(?:[-?:,#&*!|>'"%@`\s]|\Z)|[\s:]\Z|: | #|[\[\]{}\n]""")
+_COMMENT_LINE = re.compile(r"[\r\n][ \t]*#(.*)")
+
+
+def parse(raw: str) -> Node:
+    if found := _UNPRINTABLE.search(raw):
+        raise fault(raw, found.start(), f"is not valid YAML: it holds the control character U+{ord(found[0]):04X}")
+    try:
+        documents = list(_Parser(raw).documents())
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark
+        raise fault(raw, mark.index if mark else 0, f"is not valid YAML: {error.problem}") from error
+    roots = [each for each in documents if each.end > each.start]
+    if len(roots) > 1:
+        raise OtherKindOfFileError("it holds several YAML documents. Put the messages in a file of their own.")
+    return roots[0] if roots else Table(0, 0, [])
+
+
+def quote(text: str, like: Text, raw: str) -> str:
+    """A scalar in the style of `like` if that can hold the text, and otherwise in double quotes."""
+    style = raw[like.start : like.start + 1]
+    if not _ONLY_ESCAPED.search(text):
+        if style in ("|", ">") and (block := _block(text, like, raw)):
+            return block
+        if style == "'" and "\n" not in text:
+            return "'" + text.replace("'", "''") + "'"
+        if like.span == (like.start, like.end) and _can_be_plain(text, like, raw):
+            return text
+    escaped = text.translate({ord("\\"): "\\\\", ord('"'): '\\"', ord("\n"): "\\n", ord("\t"): "\\t"})
+    return '"' + _ONLY_ESCAPED.sub(lambda found: f"\\u{ord(found[0]):04X}", escaped) + '"'
+
+
+def _can_be_plain(text: str, like: Text, raw: str) -> bool:
+    """Between brackets, a comma or a question mark ends a plain scalar. Only the end of a line can be trusted."""
+    in_brackets = re.compile(r"(?:\s|#.*)*+[,\]}]").match(raw, like.end)
+    return _is_string(text) and not _NOT_PLAIN.search(text) and not (in_brackets and re.search("[,?:]", text))
+
+
+def _is_string(plain: str) -> bool:
+    return _RESOLVER.resolve(yaml.ScalarNode, plain, (True, False)) == _STRING_TAG and not _SYMBOL.fullmatch(plain)
+
+
+def _block(text: str, like: Text, raw: str) -> str | None:
+    header = _BLOCK_HEADER.match(raw, like.start, like.end)
+    body = text.removesuffix("\n")
+    unsure = not like.value[:1].strip() or like.end == len(raw)
+    if not header or not header["indent"] or unsure or not body or body != body.strip():
+        return None
+    style = "|" if "\n" in body else raw[like.start]
+    lines = (header["indent"] + line if line else "" for line in body.split("\n"))
+    return newline(raw).join([style + ("-" if body == text else "") + header["comment"], *lines])
+
+
+class _Parser:
+    def __init__(self, raw: str) -> None:
+        self.raw = raw
+        self.events: Iterator[Any] = yaml.parse(raw, _LOADER)
+        self.at = 0
+        """Where the last scalar or bracket ends."""
+
+    def documents(self) -> Iterator[Node]:
+        for event in self.events:
+            if isinstance(event, yaml.NodeEvent):
+                yield self._node(event, depth=1)
+
+    def _node(self, event: Any, depth: int) -> Node:
+        start = event.start_mark.index
+        if isinstance(event, yaml.CollectionStartEvent):
+            check_depth(self.raw, start, depth)
+            inside = takewhile(lambda each: not isinstance(each, yaml.CollectionEndEvent), self.events)
+            if isinstance(event, yaml.SequenceStartEvent):
+                values = [self._node(each, depth + 1) for each in inside]
+                return Array(start, self.at, values)
+            members = [member for each in inside if (member := self._member(each, depth + 1))]
+            return Table(start, self.at, members, commas=bool(event.flow_style))
+        self.at = event.end_mark.index
+        if isinstance(event, yaml.ScalarEvent):
+            untagged_plain = event.tag is None and not event.style
+            if _is_string(event.value) if untagged_plain else event.tag in (None, "!", _STRING_TAG):
+                return self._text(event)
+        return Node(start, self.at)
+
+    def _member(self, key: Any, depth: int) -> Member | None:
+        """A key is a name whatever it looks like: `no` is Norwegian. One that is no scalar is passed over."""
+        comments = _COMMENT_LINE.findall(self.raw, self.at, key.start_mark.index)
+        self._node(key, depth)
+        name = self._text(key) if isinstance(key, yaml.ScalarEvent) else None
+        value = self._node(next(self.events), depth)
+        return Member(name, value, "\n".join(line.strip() for line in comments)) if name else None
+
+    def _text(self, event: Any) -> Text:
+        start, end = event.start_mark.index, event.end_mark.index
+        if (event.anchor or event.tag) and (found := _ANCHOR_AND_TAG.match(self.raw, start, end)):
+            start = found.end()
+        if event.style in ("|", ">") and (header := _BLOCK_HEADER.match(self.raw, start, end)):
+            ends_in_blanks = event.value.rstrip("\n") != event.value.rstrip()
+            self.at = end = start + len(self.raw[start:end].rstrip("\r\n" if ends_in_blanks else None))
+            return Text(start, end, event.value, (min(header.end(), end), end))
+        return Text(start, end, event.value, (start + 1, end - 1) if event.style else (start, end))
