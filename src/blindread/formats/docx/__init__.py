@@ -1,0 +1,53 @@
+"""Word documents. Each paragraph is one item, read as if all tracked changes were accepted."""
+
+from collections.abc import Mapping, Sequence
+
+from blindread.formats.base import Comment, File, ItemFormat
+from blindread.formats.docx.comments import add_comments
+from blindread.formats.docx.package import Package
+from blindread.formats.docx.paragraphs import Paragraph, paragraphs
+from blindread.formats.docx.rewrite import fill, refresh
+from blindread.formats.docx.tags import Tags
+from blindread.formats.items import Catalog
+from blindread.text.document import Item, Prose
+
+
+class Docx(ItemFormat):
+    name = "docx"
+
+    def catalog(self, file: File) -> Catalog:
+        return Catalog([_item(each) for each in paragraphs(Package(file.data))], "prose")
+
+    def write(self, file: File, lang: str | None, texts: Mapping[str, Prose]) -> bytes:
+        package, changed = Package(file.data), set()
+        # Backwards, so that a text box has its new words before the paragraph that holds it is built again.
+        for paragraph in reversed([each for each in paragraphs(package) if each.key in texts]):
+            tags, prose = Tags(paragraph.pieces), texts[paragraph.key]
+            if prose.text not in (paragraph.text, tags.marked().text):
+                fill(paragraph.element, tags.pieces(prose), lang)
+                changed.add(paragraph.part)
+        for part in changed:
+            refresh(package.edit(part))
+        return package.save() if changed else file.data
+
+    def annotate(self, file: File, comments: Sequence[Comment]) -> bytes:
+        if not comments:
+            return file.data
+        package = Package(file.data)
+        add_comments(package, comments)
+        return package.save()
+
+
+def _item(paragraph: Paragraph) -> Item:
+    marked = Tags(paragraph.pieces).marked()
+    return Item(
+        paragraph.key,
+        Prose(paragraph.text),
+        paragraph.where,
+        kind="heading" if paragraph.level else "paragraph",
+        level=paragraph.level,
+        marked=marked if marked.masks else None,
+    )
+
+
+FORMAT = Docx()

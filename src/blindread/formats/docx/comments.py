@@ -1,0 +1,113 @@
+"""Notes as Word comments."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from lxml import etree
+
+from blindread.errors import InputError
+from blindread.formats.base import Comment
+from blindread.formats.docx.package import Element, Package, W, text_node
+from blindread.formats.docx.paragraphs import Paragraph, paragraphs
+from blindread.formats.docx.pieces import is_property
+from blindread.formats.docx.rewrite import NOT_XML, empty_copy
+
+
+def add_comments(package: Package, comments: Sequence[Comment]) -> None:
+    found = {each.key: each for each in paragraphs(package)}
+    hosts = dict(_hosts(package, list(found.values())))
+    listing = package.edit(next(iter(package.related("comments")), None) or package.add("comments"))
+    taken = (each.get(f"{W}id", "") for each in listing)
+    first = 1 + max((int(each) for each in taken if each.isdecimal()), default=-1)
+
+    ranges: dict[str, dict[int, Comment]] = defaultdict(dict)
+    for number, comment in enumerate(comments, first):
+        if comment.key not in hosts:
+            raise InputError(
+                "it has no paragraph that can hold one of the notes. Review it again, or try --format html."
+            )
+        placed = _placed(comment, found[comment.key], hosts[comment.key])
+        listing.append(_comment(number, placed))
+        ranges[placed.key][number] = placed
+    for key, numbered in ranges.items():
+        package.edit(found[key].part)
+        _mark(found[key], numbered)
+
+
+def _hosts(package: Package, found: list[Paragraph]) -> Iterator[tuple[str, Paragraph]]:
+    """Which paragraph takes each one's comments. Word shows none in a header, a footer or a text box."""
+    margins = {*package.related("header"), *package.related("footer")}
+    first = last = next((each for each in found if each.part not in margins and not each.is_boxed), None)
+    for each in found:
+        if each.part not in margins and not each.is_boxed:
+            last = each
+        if host := first if each.part in margins else last:
+            yield each.key, host
+
+
+def _placed(comment: Comment, paragraph: Paragraph, host: Paragraph) -> Comment:
+    quote = paragraph.text[comment.start : comment.end]
+    if host is not paragraph:
+        text = f"{paragraph.where.capitalize()}, “{quote or paragraph.text}”: {comment.text}"
+        return Comment(host.key, 0, len(host.text), comment.author, text)
+    start, end = (comment.start, comment.start + len(quote)) if quote else (0, len(host.text))
+    return replace(comment, start=start, end=end)
+
+
+def _comment(number: int, comment: Comment) -> Element:
+    element = _numbered("comment", number)
+    element.set(f"{W}author", NOT_XML.sub("", comment.author))
+    for line in NOT_XML.sub("", comment.text).splitlines() or [""]:
+        etree.SubElement(etree.SubElement(element, f"{W}p"), f"{W}r").append(text_node(line))
+    element[0].insert(0, _run(etree.Element(f"{W}annotationRef")))
+    return element
+
+
+def _mark(paragraph: Paragraph, comments: dict[int, Comment]) -> None:
+    """Works from the end backwards, so that each cut leaves the offsets of the next ones as they were."""
+    edges = sorted(
+        edge for number, each in comments.items() for edge in ((each.start, True, number), (each.end, False, number))
+    )
+    start = len(paragraph.text)
+    for piece in reversed(paragraph.pieces):
+        start -= len(piece.text)
+        while edges and piece.node is not None and piece.text and edges[-1][:2] >= (start, True):
+            at, opens, number = edges.pop()
+            if opens:
+                marks = [_numbered("commentRangeStart", number)]
+            else:
+                marks = [_numbered("commentRangeEnd", number), _run(_numbered("commentReference", number))]
+            _insert(marks, piece.node, at - start)
+
+
+def _insert(marks: list[Element], node: Element, at: int) -> None:
+    """Puts marks after the first `at` characters of a node. They stand between runs, so its run is cut there."""
+    if node.tag == f"{W}t" and node.text and 0 < at < len(node.text):
+        left, right = text_node(node.text[:at]), text_node(node.text[at:])
+        node.text = left.text
+        node.attrib.update(dict(left.items()))
+        node.addnext(right)
+    run = node.getparent()
+    in_run = run is not None and run.tag == f"{W}r"
+    outer = run if run is not None and in_run else node
+    if at == 0 and (not in_run or all(map(is_property, node.itersiblings(preceding=True)))):
+        for mark in marks:
+            outer.addprevious(mark)
+        return
+    if in_run and (later := [*([] if at else [node]), *node.itersiblings()]):
+        rest = empty_copy(outer)
+        rest.extend(later)
+        outer.addnext(rest)
+    for mark in reversed(marks):
+        outer.addnext(mark)
+
+
+def _numbered(name: str, number: int) -> Element:
+    return etree.Element(W + name, {f"{W}id": str(number)})
+
+
+def _run(content: Element) -> Element:
+    run = etree.Element(f"{W}r")
+    run.append(content)
+    return run

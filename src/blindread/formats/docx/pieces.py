@@ -1,0 +1,159 @@
+"""A Word paragraph as a flat list of pieces: its text, and what stands in and around that."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+from typing import Literal
+
+from blindread.errors import InputError
+from blindread.formats.base import MOST_DEPTH
+from blindread.formats.docx.package import Element, W, local_name
+
+CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "\u2011"}
+OFF = ("0", "false", "off")
+
+_WRAPPERS = {"hyperlink", "ins", "moveTo", "fldSimple", "smartTag", "customXml", "sdt", "sdtContent", "dir", "bdo"}
+_HINTS = {"proofErr", "lastRenderedPageBreak", "softHyphen"}
+_MARKS = ("Start", "End", "commentReference")
+_GENERATED = ("TOC", "INDEX")
+
+
+@dataclass(frozen=True, slots=True)
+class Wrapper:
+    """A link, insertion or the like: either an element, or a field with the pieces that open and close it."""
+
+    identity: str
+    element: Element | None = field(default=None, compare=False)
+    head: tuple["Piece", ...] = field(default=(), compare=False)
+    tail: tuple["Piece", ...] = field(default=(), compare=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    role: Literal["text", "object", "mark"]
+    """An object, such as a picture or a deletion, has a place among the words. A mark, such as a bookmark, has none."""
+    node: Element | None
+    """None for a field that shows nothing."""
+    run: Element | None = None
+    within: tuple[Wrapper, ...] = ()
+    text: str = ""
+
+    @property
+    def name(self) -> str:
+        return "" if self.node is None else local_name(self.node)
+
+
+@dataclass(slots=True)
+class _Field:
+    start: int | None
+    """Where it begins among the pieces, if it does so in this paragraph."""
+    result: int | None = None
+    code: str = ""
+
+    @property
+    def is_prose(self) -> bool:
+        return self.result is not None and not is_generated(self.code)
+
+
+class Reader:
+    """Takes the paragraphs of one part in order, because a field may run through many."""
+
+    def __init__(self) -> None:
+        self._fields: list[_Field] = []
+
+    def pieces(self, paragraph: Element) -> list[Piece]:
+        for each in self._fields:
+            each.start = None
+        pieces: list[Piece] = []
+        for piece in _flatten(paragraph, ()):
+            is_prose = piece.name not in ("fldChar", "instrText") and all(each.is_prose for each in self._fields)
+            pieces.append(piece if is_prose else replace(piece, role="mark", text=""))
+            if piece.node is not None:
+                self._follow_fields(piece.node, pieces)
+        return pieces
+
+    def _follow_fields(self, node: Element, pieces: list[Piece]) -> None:
+        step = node.get(f"{W}fldCharType")
+        if step == "begin":
+            if len(self._fields) == MOST_DEPTH:
+                raise InputError(f"its fields are nested more than {MOST_DEPTH} deep. Turn them into text in Word.")
+            self._fields.append(_Field(len(pieces) - 1))
+        elif not self._fields:
+            return
+        elif node.tag == f"{W}instrText":
+            self._fields[-1].code += node.text or ""
+        elif step == "separate":
+            self._fields[-1].result = len(pieces)
+        elif step == "end" and (ended := self._fields.pop()).start is not None:
+            result = len(pieces) - 1 if ended.result is None else ended.result
+            folded = _fold(ended.code, pieces[ended.start : result], pieces[result:-1], pieces[-1])
+            is_prose = all(each.is_prose for each in self._fields)
+            pieces[ended.start :] = folded if is_prose else [replace(each, role="mark") for each in folded]
+
+
+def is_generated(code: str) -> bool:
+    """Whether a field is a table of contents or an index, which Word makes from the prose."""
+    return code.strip().partition(" ")[0].upper() in _GENERATED
+
+
+def is_property(element: Element) -> bool:
+    return local_name(element).endswith("Pr")
+
+
+def attributes(element: Element, but: Iterable[str] = ("id",)) -> str:
+    ignored = {W + name for name in but}
+    return str(sorted(pair for pair in element.items() if pair[0] not in ignored))
+
+
+def _flatten(parent: Element, within: tuple[Wrapper, ...]) -> Iterator[Piece]:
+    for child in parent:
+        name = local_name(child)
+        if name in _HINTS or is_property(child):
+            continue
+        if child.tag == f"{W}r":
+            yield from _run(child, within)
+        elif name in _WRAPPERS and child.find(f".//{W}r") is not None and not is_generated(child.get(f"{W}instr", "")):
+            controls = "".join(attributes(each) for each in child.iterfind(f"{W}sdtPr/*"))
+            yield from _flatten(child, (*within, Wrapper(name + attributes(child) + controls, child)))
+        elif name.endswith(_MARKS):
+            yield Piece("mark", child)
+        else:
+            formula = "".join(child.itertext("{*}t")) if name.startswith("oMath") else ""
+            yield Piece("object", child, None, within, formula)
+
+
+def _run(run: Element, within: tuple[Wrapper, ...]) -> Iterator[Piece]:
+    hidden = any(each.get(f"{W}val") not in OFF for each in run.iterfind(f"{W}rPr/{W}vanish"))
+    for node in run:
+        name = local_name(node)
+        text = (node.text or "") if name == "t" else CHARACTERS.get(name, "")
+        if name in _HINTS or is_property(node) or (name == "t" and not text):
+            continue
+        if name.endswith(_MARKS):
+            yield Piece("mark", node, run)
+        elif name == "ruby":
+            yield Piece("text", node, run, within, "".join(_ruby_base(node)))
+        elif text and not hidden and node.get(f"{W}type") not in ("page", "column"):
+            yield Piece("text", node, run, within, text)
+        else:
+            yield Piece("object", node, run, within, "" if hidden else text)
+
+
+def _ruby_base(ruby: Element) -> Iterator[str]:
+    return (each.text or "" for each in ruby.iterfind(f"{W}rubyBase//{W}t"))
+
+
+def _fold(code: str, head: list[Piece], result: list[Piece], end: Piece) -> list[Piece]:
+    """A whole field's result, with the rest of the field as a wrapper around it."""
+    levels = zip(*(each.within for each in (*head, *result, end) if not each.name.endswith(_MARKS)), strict=False)
+    outer = tuple(level[0] for level in takewhile(lambda level: len(set(level)) == 1, levels))
+
+    def inside(pieces: list[Piece]) -> tuple[Piece, ...]:
+        return tuple(replace(each, within=each.within[len(outer) :]) for each in pieces)
+
+    wrappers = (*outer, Wrapper(code.strip(), None, inside(head), inside([end])))
+    if all(each.name.endswith(_MARKS) for each in result):
+        return [Piece("object", None, None, wrappers), *result]
+    return [
+        each if each.name.endswith(_MARKS) else replace(each, within=wrappers + each.within) for each in inside(result)
+    ]

@@ -1,0 +1,155 @@
+"""A paragraph's formatting as tags, and new text with those tags as pieces.
+
+`<t12>…</t12>` is text with a look of its own, and `<x34/>` is an object. The number is a hash of what the tag stands
+for, so the tag is the same in a translation, whatever the order of its words.
+"""
+
+import re
+from collections import deque
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import replace
+from itertools import groupby
+from zlib import crc32
+
+from lxml import etree
+
+from blindread.formats.docx.package import Element, W, local_name
+from blindread.formats.docx.pieces import Piece, attributes
+from blindread.text.document import Mask, Prose
+
+_TAG = re.compile(r"<(/?)([tx]\d+)/?>")
+_NUMBERS = 10_000
+_UNSEEN = {"lang", "noProof", "webHidden", "kern", "bCs", "iCs", "szCs", "cs", "rtl"}
+"""Properties that Word varies with the script and the keyboard, from one word to the next."""
+
+
+class Tags:
+    def __init__(self, pieces: list[Piece]) -> None:
+        self._pieces = pieces
+        self._names: dict[str, str] = {}
+        self._taken: set[str] = set()
+        looks = [(each, _look(each.run)) for each in pieces if each.role == "text" and each.text.strip()]
+        self._shared = frozenset.intersection(*(look for _, look in looks))
+        self._model = min(looks, key=lambda pair: len(pair[1]))[0]
+        self._named = list(self._name_all())
+
+    def marked(self) -> Prose:
+        text, masks = "", []
+        for name, group in groupby(self._named, key=lambda pair: pair[0]):
+            pieces = [piece for _, piece in group]
+            if name.startswith("x"):
+                stretches = [(f"<{name}/>", True)] * len(pieces)
+            else:
+                words = ("".join(piece.text for piece in pieces), False)
+                stretches = [(f"<{name}>", True), words, (f"</{name}>", True)] if name else [words]
+            for stretch, is_tag in stretches:
+                if is_tag:
+                    masks.append(Mask(len(text), len(text) + len(stretch)))
+                text += stretch
+        return Prose(text, tuple(masks))
+
+    def pieces(self, prose: Prose) -> list[Piece]:
+        """What the paragraph holds with this prose. An object that it leaves out comes last, and so is not lost."""
+        looks = {name: piece for name, piece in reversed(self._named) if piece.role == "text" and piece.text.strip()}
+        looks = {name: piece for name, piece in self._named if piece.role == "text"} | looks
+        objects: dict[str, deque[Piece]] = {}
+        for name, piece in self._named:
+            if piece.role == "object":
+                objects.setdefault(name, deque()).append(piece)
+
+        pieces, opened = [], [self._plain()]
+        for text, tag in _split(prose):
+            if text:
+                pieces.append(replace(opened[-1], text=text))
+            if tag is None:
+                continue
+            closes, name = tag.groups()
+            if objects.get(name):
+                pieces.append(objects[name].popleft())
+            elif name in looks:
+                opened = (opened[:-1] or opened) if closes else [*opened, looks[name]]
+        before, after = self._marks()
+        return [*before, *pieces, *(piece for left in objects.values() for piece in left), *after]
+
+    def _name_all(self) -> Iterator[tuple[str, Piece]]:
+        """Text that looks as all of the paragraph does has no name. A lone space goes with the text before it."""
+        name, last = "", self._model
+        for piece in self._pieces:
+            wrappers = str([wrapper.identity for wrapper in piece.within])
+            if piece.role == "object":
+                yield self._name("x", _identity(piece) + wrappers), piece
+            elif piece.role == "text":
+                if piece.text.strip(" ") or piece.within != last.within or (piece.within and not name):
+                    look = _look(piece.run)
+                    is_plain = look == self._shared and not piece.within
+                    name, last = "" if is_plain else self._name("t", str(sorted(look)) + wrappers), piece
+                yield name, piece
+
+    def _name(self, letter: str, identity: str) -> str:
+        if identity not in self._names:
+            number = crc32(identity.encode()) % _NUMBERS
+            while f"{letter}{number}" in self._taken:
+                number += _NUMBERS
+            self._names[identity] = f"{letter}{number}"
+            self._taken.add(f"{letter}{number}")
+        return self._names[identity]
+
+    def _plain(self) -> Piece:
+        """A model for text outside all tags, with only the formatting that the whole paragraph has."""
+        run = etree.Element(f"{W}r")
+        properties = etree.SubElement(run, f"{W}rPr")
+        kept = self._shared | {""}
+        properties.extend(deepcopy(each) for each in _properties(self._model.run) if _describe(each) in kept)
+        return Piece("text", None, run)
+
+    def _marks(self) -> tuple[list[Piece], list[Piece]]:
+        """Those to go before the new text and those to go after it, so that a range grows to hold all of it."""
+        before: list[Piece] = []
+        after: list[Piece] = []
+        begun = False
+        for piece in self._pieces:
+            begun = begun or piece.role == "text"
+            if piece.role == "mark":
+                (after if begun and not piece.name.endswith("Start") else before).append(piece)
+        return before, after
+
+
+def _split(prose: Prose) -> Iterator[tuple[str, re.Match[str] | None]]:
+    """Each stretch of text with the tag after it. Any other mask, such as a placeholder, is text to Word."""
+    at = 0
+    for mask in prose.masks:
+        if tag := _TAG.fullmatch(prose.text, mask.start, mask.end):
+            yield prose.text[at : mask.start], tag
+            at = mask.end
+    yield prose.text[at:], None
+
+
+def _properties(parent: Element | None) -> list[Element]:
+    return [] if parent is None else parent.findall(f"{W}rPr/*")
+
+
+def _look(run: Element | None) -> frozenset[str]:
+    return frozenset(filter(None, map(_describe, _properties(run))))
+
+
+def _describe(property_: Element) -> str:
+    """Nothing for a property that makes no difference to the eye."""
+    name = local_name(property_)
+    if name == "rPrChange":
+        now = {_describe(each) for each in property_.itersiblings(preceding=True) if each.tag != property_.tag} - {""}
+        return "" if now == _look(property_) else name + str(sorted(_look(property_)))
+    described = attributes(property_, but=("hint", "cs", "cstheme"))
+    return "" if name in _UNSEEN or (name, described) == ("rFonts", "[]") else name + described
+
+
+def _identity(piece: Piece) -> str:
+    """What tells an object from others. A text box's words are no part of that, because they are translated."""
+    if piece.node is None:
+        return ""
+    if (drawing := piece.node.find(".//{*}docPr")) is not None:
+        return f"drawing {drawing.get('id')}"
+    if piece.node.find(f".//{W}txbxContent") is not None:
+        return "box" + "".join(each.get("id", "") for each in piece.node)
+    is_note = piece.name.endswith("Reference")
+    return piece.name + attributes(piece.node, but=() if is_note else ("id",)) + "".join(piece.node.itertext())

@@ -1,0 +1,45 @@
+"""What a page has besides its prose: running headers and footers, its number, lines of a table of contents."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from blindread.formats.pdf.lines import Line, Page
+
+_NUMBER = re.compile(r"\d+|\b(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})\b")
+_PAGE_NUMBER = re.compile(rf"\W*(?:[Pp]age )?(?:{_NUMBER.pattern})(?: ?(?:/|of) ?\d+)?\W*")
+_CONTENTS = re.compile(rf"(?:[.·…] ?){{5}}(?:{_NUMBER.pattern})$")
+_MARGIN = 0.2
+"""The share of a page, at its top and at its bottom, in which a running line may stand."""
+_MOST_LINES = 3
+_APART = 1.8
+"""How many times its size a running line is at least from the prose."""
+
+
+def prose_lines(pages: list[Page], body_size: float) -> list[list[Line]]:
+    """Each page's lines, without its furniture."""
+    outer = [line for page in pages for line in _outer(page) if line.size <= 1.25 * body_size]
+    pages_with = defaultdict(set)
+    for line in outer:
+        pages_with[_pattern(line)].add(line.page)
+    often = 2 if len(pages) < 8 else 3
+    running = {line for line in outer if len(pages_with[_pattern(line)]) >= often or _PAGE_NUMBER.fullmatch(line.text)}
+    return [[line for line in page.lines if line not in running and not _CONTENTS.search(line.text)] for page in pages]
+
+
+def _outer(page: Page) -> Iterator[Line]:
+    """The few lines at the top and at the bottom that a gap parts from the rest."""
+    downwards = sorted(page.lines, key=lambda line: line.y)
+    for edge, inwards in ((0.0, downwards), (page.height, downwards[::-1])):
+        near = [line for line in inwards[:_MOST_LINES] if abs(line.y - edge) < _MARGIN * page.height]
+        gaps = enumerate(zip(near, inwards[1:], strict=False), 1)
+        yield from near[
+            : max((n for n, (line, inner) in gaps if abs(inner.y - line.y) > _APART * line.size), default=0)
+        ]
+    if len(downwards) == 1 and _PAGE_NUMBER.fullmatch(downwards[0].text):
+        yield downwards[0]
+
+
+def _pattern(line: Line) -> tuple[str, int]:
+    """The same for a line on each page that it runs through."""
+    return "".join(_NUMBER.sub("", line.text).split()), round(line.y / 6)
