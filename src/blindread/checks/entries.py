@@ -1,0 +1,91 @@
+"""Pairs, taken apart once for all checks."""
+
+import re
+from collections.abc import Callable, Collection, Hashable, Sequence
+from typing import Literal, NamedTuple
+
+from blindread.checks.pairs import Alarm, AlarmKind, Pair, Setting
+from blindread.text import icu
+from blindread.text.document import Prose
+from blindread.text.language import primary
+from blindread.text.placeholders import Found, blanked, find
+
+_KEY = re.compile(r"[A-Za-z][\w-]*(?:[._][\w-]+)+", re.ASCII)
+_KEYS_IN_KEYED_FILE = 0.3
+_REACH = {"strings": 0, "prose": 1, "speech": 3}
+
+
+class Side(NamedTuple):
+    raw: str
+    words: str
+    """As long as `raw`, with all that is not prose blanked."""
+    found: Sequence[Found]
+    """Placeholders, tags and addresses. In a message, also those inside the format's own markup."""
+
+
+class Entry(NamedTuple):
+    index: int  # type: ignore[assignment]
+    pair: Pair
+    text: Side
+    source: Side | None
+    """None also if the source is only a key."""
+
+    def alarm(
+        self,
+        kind: AlarmKind,
+        severity: Literal["minor", "major"],
+        comment: str,
+        span: tuple[int, int] | None = None,
+        source_quote: str | None = None,
+    ) -> Alarm:
+        return Alarm(self.index, kind, severity, comment, *(span or (0, len(self.text.raw))), source_quote)
+
+
+def prepare(pairs: Sequence[Pair], setting: Setting) -> list[Entry]:
+    in_message = setting.layout == "strings"
+    keys = _keys(pairs) if in_message else set()
+    entries = []
+    for index, pair in enumerate(pairs):
+        source = _side(pair.source, in_message) if pair.source and pair.source.text not in keys else None
+        entries.append(Entry(index, pair, _side(pair.text, in_message), source))
+    return entries
+
+
+def is_translation(setting: Setting) -> bool:
+    return setting.task != "rewrite" and primary(setting.lang) != primary(setting.source_lang or "")
+
+
+def moved(
+    entries: Sequence[Entry], at: int, setting: Setting, held: Callable[[Side], Collection[Hashable]]
+) -> tuple[set[Hashable], set[Hashable]]:
+    """What the neighbours of `entries[at]` have beyond their sources, and what they lack.
+
+    Cues and paragraphs may pass words to each other. Messages never do.
+    """
+    gained: set[Hashable] = set()
+    lost: set[Hashable] = set()
+    reach = _REACH[setting.layout]
+    for entry in (*entries[max(at - reach, 0) : at], *entries[at + 1 : at + 1 + reach]):
+        ours, theirs = set(held(entry.text)), set(held(entry.source) if entry.source else ())
+        gained |= ours - theirs
+        lost |= theirs - ours
+    return gained, lost
+
+
+def _keys(pairs: Sequence[Pair]) -> set[str]:
+    """The sources that only name a message. Where many do, so does a lone word in small letters."""
+    sources = [pair.source.text for pair in pairs if pair.source]
+    lone = [source for source in sources if " " not in source]
+    keys = {source for source in lone if _KEY.fullmatch(source) and not source.startswith("www.")}
+    if len(keys) > _KEYS_IN_KEYED_FILE * len(sources):
+        keys |= {source for source in lone if source.isalpha() and source.islower()}
+    return keys
+
+
+def _side(prose: Prose, in_message: bool) -> Side:
+    text = prose.text if in_message else blanked(prose.text, prose.masks)
+    if in_message and icu.has_choice(text) and (message := icu.parse(text)):
+        text = blanked(text, sorted(icu.syntax(message), key=lambda mask: mask.start))
+    found = find(text, in_message=in_message)
+    words = blanked(text, found) if found else text
+    return Side(prose.text, blanked(words, prose.masks) if prose.masks else words, found)

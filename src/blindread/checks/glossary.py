@@ -1,0 +1,33 @@
+"""Where the source has a term of the glossary, the text has its rendering."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from blindread.checks.entries import Entry
+from blindread.checks.pairs import Alarm, Setting
+from blindread.text.placeholders import BLANK
+from blindread.text.terms import Index, mentions
+
+_CUES_AROUND = 2
+
+
+def alarms(entries: Sequence[Entry], setting: Setting, terms: Mapping[str, str]) -> Iterator[Alarm]:
+    if not terms or setting.task == "summarize":
+        return
+    index = Index(term for term, rendering in terms.items() if rendering.strip())
+    reach = _CUES_AROUND if setting.layout == "speech" else 0
+    for at, entry in enumerate(entries):
+        if not entry.source or not (found := index.found_in(entry.source.words.replace(BLANK, " "))):
+            continue
+        text = " ".join(each.text.words for each in entries[max(at - reach, 0) : at + reach + 1]).replace(BLANK, "")
+        for term in found:
+            if not mentions(text, terms[term]) and not _yields(term, found, terms, text):
+                comment = f"The glossary renders “{term}” as “{terms[term]}”, which is not used here."
+                yield entry.alarm("term", "minor", comment, None, term)
+
+
+def _yields(term: str, found: Sequence[str], terms: Mapping[str, str], text: str) -> bool:
+    """A longer term has the say over the words in it, and of two spellings of a term either may be followed."""
+    return any(
+        other != term and term.lower() in other.lower() and (len(other) > len(term) or mentions(text, terms[other]))
+        for other in found
+    )

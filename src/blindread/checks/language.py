@@ -1,0 +1,50 @@
+"""A text is in its own language, to judge by its script and by the words that it shares with its source."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from blindread.checks import scripts
+from blindread.checks.entries import Entry, Side, is_translation
+from blindread.checks.pairs import Alarm, Setting
+from blindread.text.language import name
+
+_LEAST_WORDS = 4
+_LEAST_UNSPACED = 8
+_LEAST_COPIED = 5
+_SENTENCE = re.compile(r"[^\s\0.!?。！？][^.!?。！？]*+[.!?]?")
+_QUOTED = re.compile(r"""[(（\[][^()（）\[\]]*+[)）\]]|["“„«「『‘][^"“”„«»「」『』‘’]*+["”“»」』’]""")
+
+
+def alarms(entries: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
+    own, translating = scripts.own_letter(setting.lang), is_translation(setting)
+    copies = []
+    for entry in entries:
+        text = entry.text.words
+        if own and not own.search(text) and _has_sentence(text):
+            if translating and (entry.pair.source or setting.layout == "strings" or setting.task):
+                yield entry.alarm("language", "major", f"This is not in {name(setting.lang)}.")
+        elif translating and entry.source and (span := _copied_sentence(entry.text, entry.source)):
+            copies.append(entry.alarm("language", "major", "This is still in the language of the source.", span))
+    # Subtitles that show both languages do so throughout.
+    if len(copies) < max(len(entries) / 4, 5) or setting.layout != "speech":
+        yield from copies
+
+
+def _has_sentence(text: str) -> bool:
+    text = _QUOTED.sub(" ", text)
+    common = sum(map(scripts.is_common, scripts.words(text)))
+    return common >= _LEAST_WORDS - 1 or len(scripts.UNSPACED.findall(text)) >= _LEAST_UNSPACED
+
+
+def _copied_sentence(text: Side, source: Side) -> tuple[int, int] | None:
+    """The first sentence of the text whose ordinary words are nearly all the source's, and are no quotation."""
+    shared = set(source.words.split()).intersection(text.words.split())
+    if len(shared) < _LEAST_WORDS:
+        return None
+    known = {word.lower() for word in scripts.words(source.words)}
+    for sentence in _SENTENCE.finditer(_QUOTED.sub(lambda quote: " " * len(quote[0]), text.words)):
+        common = [word for word in scripts.words(sentence[0]) if scripts.is_common(word)]
+        copied = sum(word in known for word in common)
+        if copied >= _LEAST_COPIED and copied >= 0.85 * len(common) and not scripts.UNSPACED.search(sentence[0]):
+            return sentence.start(), sentence.start() + len(sentence[0].rstrip())
+    return None

@@ -1,0 +1,104 @@
+"""Each number of the source is in the text, in any locale's spelling.
+
+A number that only the text has is let pass, as the source may have it in words.
+"""
+
+import re
+from collections.abc import Collection, Hashable, Iterator, Sequence
+
+from blindread.checks import numerals
+from blindread.checks.entries import Entry, Side, moved
+from blindread.checks.numerals import Number
+from blindread.checks.pairs import Alarm, Setting
+
+_DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
+_IN_NAME = re.compile(r"[A-Za-z_]-?$|&#x?$")
+_CONVERTED = re.compile(
+    r"[\s-]?(?:°\s?F|(?:miles?|mph|feet|foot|ft|inch(?:es)?|yards?|pounds?|lbs?|ounces?|oz|gallons?|acres?|cups?"
+    r"|degrees F\w*|square (?:miles|feet))\b|[月월折割]|/7\b|% off\b)"
+)
+_HOUR = re.compile(r"(?::\d\d)?\s?(?:[ap]\.?m\b|h\b|Uhr|[時时点點시])|:\d\d", re.IGNORECASE)
+_DATE = re.compile(r"\b(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4})\b")
+_LABEL = re.compile(r"[\s\0#*(]*(?:\d+[.)]|\d+(?:\.\d+)+\.?)\s")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+
+
+def alarms(entries: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
+    for at, entry in enumerate(entries):
+        text, source = entry.text, entry.source
+        if not source or not (digits := _DIGITS.findall(source.words)) or {*digits} <= {*_DIGITS.findall(text.words)}:
+            continue
+        gained, lost = moved(entries, at, setting, _values)
+        missing = _absent(source, _values(text) | gained)
+        missing = [each for each in missing if not _may_go(each, source, entry, setting)]
+        added = _absent(text, _values(source) | lost) if missing else []
+        # Which of several stands for which is not known, so the nearest in spelling is named.
+        for old in {each.text: each for each in missing}.values():
+            if added:
+                new = max(added[:20], key=lambda each: len({*each.text} & {*old.text}))  # noqa: B023
+                added.remove(new)
+                comment = f"The source has {old.text}, which is missing, and no {new.text}."
+                yield entry.alarm("number", "major", comment, (new.start, new.end), old.text)
+            elif setting.task != "summarize":
+                yield entry.alarm("number", "major", f"The number {old.text} is missing.", None, old.text)
+
+
+def _values(side: Side) -> set[Hashable]:
+    values: set[Hashable] = set()
+    for number in numerals.numbers(side.words):
+        values |= number.values | {f"={value}" for value in numerals.scaled(number)}
+        if _is_compound(number):
+            values.update(number.parts)
+        if _YEAR.fullmatch(number.text):
+            values.add(number.text[2:].lstrip("0"))
+    for value, _, _ in numerals.counted(side.words):
+        values |= {value, f"=~{value.replace('.', '').strip('0')}"}
+    return values
+
+
+def _is_compound(number: Number) -> bool:
+    """Whether its parts may be numbers of their own: `1,2,3`, `24.12.2020`, or `in 2019 300 came`."""
+    return len(number.parts) > 2 or not re.search(r"[.·٫]|^\d{1,3},\d{3}$|^0,", number.text) or len(number.parts[0]) > 3
+
+
+def _absent(side: Side, there: Collection[Hashable]) -> list[Number]:
+    spans = [(start, end) for value, start, end in numerals.counted(side.words) if _has_value(value, there)]
+    inside = {at for start, end in spans for at in range(start, end)}
+    return [each for each in numerals.numbers(side.words) if each.start not in inside and not _has(each, side, there)]
+
+
+def _has_value(value: str, there: Collection[Hashable]) -> bool:
+    return value in there or f"~{value.replace('.', '').strip('0')}" in there
+
+
+def _has(number: Number, side: Side, there: Collection[Hashable]) -> bool:
+    if any(_has_value(value, there) or f"={value}" in there for value in number.values):
+        return True
+    if len(number.parts) > 1 and all(part in there for part in number.parts):
+        return _is_compound(number) or bool(_HOUR.match(side.words, number.end)) or len(number.parts[1]) == 2
+    if len(number.parts[0]) <= 2 and _HOUR.match(side.words, number.end):
+        return any(str(int(number.parts[0]) + shift) in there for shift in (0, 12, -12))
+    return bool(_YEAR.fullmatch(number.text)) and number.text[2:] in there
+
+
+def _may_go(number: Number, source: Side, entry: Entry, setting: Setting) -> bool:
+    """Part of a name, a list's label, a month, a measure that gets converted, or something that a word can say."""
+    words = source.words
+    if _IN_NAME.search(words, max(number.start - 3, 0), number.start) or _CONVERTED.match(words, number.end):
+        return True
+    if setting.layout == "prose" and (label := _LABEL.match(words)) and number.end <= label.end():
+        return True
+    if date := _DATE.search(words, max(number.start - 8, 0), number.end + 9):
+        there = _values(entry.text)
+        lacking = [part for part in re.findall(r"\d+", date[0]) if part.lstrip("0") not in there]
+        if len(lacking) == 1 and int(lacking[0]) <= 12 and not _DATE.search(entry.text.words):
+            return True
+    whole = [int(value) for value in number.values if value.isdecimal() and len(value) < 10]
+    if whole and not _is_replaced(whole[0], entry, source):
+        return numerals.may_be_spelt(whole[0], entry.text.words, setting.lang)
+    return "0.5" in number.values and not _DIGITS.search(entry.text.words)
+
+
+def _is_replaced(value: int, entry: Entry, source: Side) -> bool:
+    """Whether the text has as many numbers in digits as the source, so that another stands in this one's place."""
+    return value > 1 and len(_DIGITS.findall(entry.text.words)) == len(_DIGITS.findall(source.words))

@@ -1,0 +1,53 @@
+"""A message that counts has every plural form of its language."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from blindread.checks.entries import Entry
+from blindread.checks.pairs import Alarm, Setting
+from blindread.text import icu, plurals
+from blindread.text.language import name, primary
+
+# Gettext catalogs in these languages commonly, and rightly, have one form fewer than CLDR lists.
+_FEWER_IN_GETTEXT = frozenset({"az", "fa", "he", "hu", "hy", "ka", "kk", "ky", "tr", "ug", "uz"})
+_ENOUGH_IN_GETTEXT = 3
+
+
+def alarms(entries: Sequence[Entry], written: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
+    """An empty form counts as there, since it has an alarm of its own."""
+    forms: defaultdict[str, set[str]] = defaultdict(set)
+    for entry in entries:
+        if entry.pair.plural:
+            forms[entry.pair.plural.group].add(entry.pair.plural.form)
+    for entry in written:
+        if (plural := entry.pair.plural) and "ordinal" not in plural.group and (has := forms.pop(plural.group, None)):
+            if comment := _too_few(len(has), setting.lang) if plural.form.isdecimal() else _lacking(has, setting.lang):
+                yield entry.alarm("plural", "major", comment)
+        elif setting.layout == "strings" and icu.has_choice(entry.text.raw):
+            yield from _icu_alarms(entry, setting.lang)
+
+
+def _icu_alarms(entry: Entry, lang: str) -> Iterator[Alarm]:
+    for choice in (icu.parse(entry.text.raw) or icu.Message()).choices:
+        missing = icu.missing_forms(choice, lang)
+        if "=1" in choice.selectors and plurals.examples(lang, "one") == [0, 1]:
+            missing = [form for form in missing if form != "one"]
+        if missing:
+            yield entry.alarm("plural", "major", _comment(missing, lang), (choice.start, choice.end))
+
+
+def _too_few(slots: int, lang: str) -> str | None:
+    needed = sum(bool(plurals.examples(lang, category)) for category in plurals.categories(lang))
+    if slots >= min(needed - (primary(lang) in _FEWER_IN_GETTEXT), _ENOUGH_IN_GETTEXT):
+        return None
+    return f"{name(lang)} has {needed} plural forms, and this message has {slots}. See the Plural-Forms header."
+
+
+def _lacking(forms: set[str], lang: str) -> str | None:
+    missing = [form for form in plurals.categories(lang) if form not in forms and plurals.examples(lang, form)]
+    return _comment(missing, lang) if missing else None
+
+
+def _comment(missing: Sequence[str], lang: str) -> str:
+    forms = (f"`{form}` (for {', '.join(map(str, plurals.examples(lang, form)[:3]))})" for form in missing)
+    return f"{name(lang)} also needs the plural form {' and '.join(forms)}."

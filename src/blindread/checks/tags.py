@@ -1,0 +1,84 @@
+"""A text has its source's tags, and closes them as the source does."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from blindread.checks.entries import Entry, Side, moved
+from blindread.checks.pairs import Alarm, Setting
+from blindread.text.placeholders import find
+
+_PARTS = re.compile(r"<(/?)([\w:.-]+)")
+_ID = re.compile(r"""\sid=["']([^"']*)""")
+_XLIFF = frozenset({"g", "x", "bx", "ex", "ph", "pc", "sc", "ec", "bpt", "ept", "it"})
+# Line breaks and notes for translators come and go.
+_FREE = frozenset({"br", "wbr", "xliff:g", "mrk", "sm", "ruby", "rt", "rp", "rb", "bdi"})
+# Where a person reads running text, its emphasis follows the habits of the language.
+_STYLE = frozenset({"b", "i", "u", "em", "strong", "span", "font", "c", "v", "lang", "sup", "sub", "q", "cite", "abbr"})
+_STYLE |= {"a", "code", "tt", "var", "dfn", "kbd", "samp", "small", "p"}
+
+
+class _Tag(NamedTuple):
+    name: str
+    identity: str
+    text: str
+    start: int
+    end: int
+
+
+def alarms(entries: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
+    for at, entry in enumerate(entries):
+        if not entry.source or ("<" not in entry.text.raw and "<" not in entry.source.raw):
+            continue
+        ours, theirs = _tags(entry.text, setting), _tags(entry.source, setting)
+        if [tag.identity for tag in ours] == [tag.identity for tag in theirs]:
+            continue
+        if (stray := _unpaired(ours, theirs)) and not _unpaired(theirs, theirs) and setting.layout != "speech":
+            comment = f"The tag {stray.text} has no partner, or is in the wrong order."
+            yield entry.alarm("tag", "major", comment, (stray.start, stray.end))
+        elif setting.task != "summarize":
+            gained, lost = moved(entries, at, setting, lambda side: [tag.identity for tag in _tags(side, setting)])
+            if missing := [tag.text for tag in _beyond(theirs, ours, setting) if tag.identity not in gained]:
+                yield entry.alarm("tag", "major", f"The source's {', '.join(missing)} is missing.", None, missing[0])
+            elif added := [tag for tag in _beyond(ours, theirs, setting) if tag.identity not in lost]:
+                comment = f"The tag {added[0].text} is not in the source."
+                yield entry.alarm("tag", "minor", comment, (added[0].start, added[0].end))
+
+
+def _tags(side: Side, setting: Setting) -> list[_Tag]:
+    found = side.found if setting.layout == "strings" else find(_without_code(side.raw), in_message=True)
+    tags = []
+    for each in found:
+        if each.kind == "tag" and (parts := _PARTS.match(each.text)) and (name := parts[2].lower()) not in _FREE:
+            number = _ID.search(each.text) if name in _XLIFF else None
+            identity = f"{parts[1]}{name} {number[1] if number else ''}"
+            tags.append(_Tag(name, identity, each.text, each.start, each.end))
+    return tags
+
+
+def _without_code(text: str) -> str:
+    return re.sub(r"`[^`]*`", lambda code: " " * len(code[0]), text)
+
+
+def _unpaired(tags: Sequence[_Tag], in_source: Sequence[_Tag]) -> _Tag | None:
+    """The first fault in the nesting of those elements that the text or its source closes."""
+    closed = {tag.name for tag in (*tags, *in_source) if tag.text.startswith("</")}
+    opened: list[_Tag] = []
+    for tag in tags:
+        if tag.text.startswith("</"):
+            if not opened or opened.pop().name != tag.name:
+                return tag
+        elif tag.name in closed and not tag.text.endswith("/>"):
+            opened.append(tag)
+    return opened[0] if opened else None
+
+
+def _beyond(these: Sequence[_Tag], those: Sequence[_Tag], setting: Setting) -> Iterator[_Tag]:
+    """One of each kind of tag that only these have. A translation may split a bold phrase in two, or join two."""
+    seen = Counter(tag.identity for tag in those)
+    for tag in these:
+        if not tag.text.startswith("</") and (setting.layout == "strings" or tag.name not in _STYLE):
+            if not seen[tag.identity]:
+                yield tag
+            seen[tag.identity] += 1
