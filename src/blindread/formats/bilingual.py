@@ -1,0 +1,60 @@
+"""What the files that translators exchange have in common: keys that may repeat, a language, and notes."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+from babel.core import get_global, parse_locale
+
+from blindread.formats.base import Comment
+from blindread.text.document import Prose
+
+SIGNATURE = "blindread"
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+
+
+class Keys:
+    """Hands out each key once: a repeat gets a number."""
+
+    def __init__(self) -> None:
+        self._uses: Counter[str] = Counter()
+
+    def unique(self, name: str) -> str:
+        key = name
+        while key in self._uses:
+            self._uses[name] += 1
+            key = f"{name} ({self._uses[name]})"
+        self._uses[key] = 1
+        return key
+
+
+def is_in(declared: str | None, lang: str) -> bool:
+    """Whether a file's translations count as being in `lang`. Those of a file that names no language do."""
+    return not declared or _in_full(declared) == _in_full(lang)
+
+
+@lru_cache
+def _in_full(tag: str) -> tuple[str | None, ...]:
+    """With the likely script and region, so that `zh-CN` is `zh-Hans` and is not `zh-TW`."""
+    likely = get_global("likely_subtags")
+    try:
+        language, region, script, *rest = parse_locale(tag.replace("-", "_"))
+    except ValueError:
+        return (tag.lower(),)
+    usual = parse_locale(likely.get(f"{language}_{script or region}") or likely.get(language, language))
+    return (language, region or usual[1], script or usual[2], *rest)
+
+
+def by_key(comments: Sequence[Comment]) -> dict[str, list[Comment]]:
+    grouped = defaultdict(list)
+    for comment in comments:
+        grouped[comment.key].append(comment)
+    return dict(grouped)
+
+
+def wording(comment: Comment, prose: Prose) -> str:
+    """A note as one printable line that quotes its words, for a format whose comments cannot point at them."""
+    quote = prose.text[comment.start : comment.end]
+    line = f'{comment.author}: "{quote}": {comment.text}' if quote else f"{comment.author}: {comment.text}"
+    return " ".join(_UNPRINTABLE.sub(" ", line).split())

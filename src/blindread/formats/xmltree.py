@@ -1,0 +1,179 @@
+"""XML as a tree whose elements know their offsets in the decoded file. No entity is expanded and nothing is fetched."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from xml.parsers import expat
+
+from blindread.errors import InputError
+from blindread.formats.base import MOST_DEPTH, File, OtherKindOfFileError
+from blindread.formats.encoding import Decoded, encode
+from blindread.formats.patching import Edit, can_hold, decode_declared, newline_of, patched
+
+_DECLARED = re.compile(r"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)""")
+_TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
+_ATTRIBUTE = re.compile(r"""\s([^\s=]++)\s*+=\s*+("[^"]*"|'[^']*')""")
+
+
+@dataclass(slots=True)
+class Element:
+    tag: str
+    """As it is written, with its prefix."""
+    attributes: dict[str, str]
+    start: int
+    inner_start: int
+    inner_end: int = 0
+    end: int = 0
+    comment: str = ""
+    """The comment that stands before it, on lines of its own."""
+    children: list["Element"] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.tag.rpartition(":")[2]
+
+    @property
+    def prefix(self) -> str:
+        """With its colon, if there is one."""
+        return self.tag.removesuffix(self.name)
+
+    def all(self, *names: str) -> Iterator["Element"]:
+        """Its children of these names, without those of an extension's namespace."""
+        return (child for child in self.children if child.name in names and child.prefix == self.prefix)
+
+    def first(self, *names: str) -> "Element | None":
+        return next(self.all(*names), None)
+
+
+class Tree:
+    """A parsed file, and the edits that can be made to it.
+
+    Raises:
+        OtherKindOfFileError: The root element is not named `root`. `kind` says in words what was expected.
+    """
+
+    def __init__(self, file: File, root: str, kind: str) -> None:
+        declared = _DECLARED.match(file.data[:200].decode("ascii", "replace"))
+        self._decoded: Decoded = decode_declared(file, declared[1] if declared else None)
+        self._data, self._kind = file.data, kind
+        self.text = self._decoded.text
+        self.newline = newline_of(self.text)
+        self.root = _Builder(self.text, root, kind).build()
+
+    def margin(self, element: Element) -> str:
+        """The line break and indentation before an element, or the spaces if it does not start a line."""
+        start = element.start
+        while start and self.text[start - 1] in " \t":
+            start -= 1
+        return (self.newline if self.text[start - 1 : start] in ("\r", "\n") else "") + self.text[start : element.start]
+
+    def fill(self, element: Element, content: str) -> Edit:
+        if element.inner_end == element.end:
+            return Edit(element.end - len("/>"), element.end, f">{content}</{element.tag}>")
+        return Edit(element.inner_start, element.inner_end, content)
+
+    def set(self, element: Element, name: str, value: str) -> Edit:
+        quoted = value.replace("&", "&amp;").replace("<", "&lt;").replace('"', "&quot;").replace("'", "&apos;")
+        at = element.start + len(f"<{element.tag}")
+        for attribute in _ATTRIBUTE.finditer(self.text, at, element.inner_start if element.attributes else at):
+            if attribute[1] == name:
+                return Edit(attribute.start(2) + 1, attribute.end(2) - 1, quoted)
+            at = attribute.end()
+        return Edit(at, at, f' {name}="{quoted}"')
+
+    def saved(self, edits: Sequence[Edit]) -> bytes:
+        """The file with these edits, in its own encoding if that can hold them, and otherwise in UTF-8."""
+        text = patched(self.text, edits)
+        if text == self.text:
+            return self._data
+        try:
+            _Builder(text, self.root.name, self._kind).build()
+        except InputError as error:
+            raise InputError(
+                "the new text has tags that do not nest, or a character that XML forbids. "
+                f"Correct that text and write again. In the new file, {str(error).partition('. ')[0]}."
+            ) from error
+        if can_hold(self._decoded.encoding, text):
+            return encode(text, self._decoded.encoding, self._decoded.bom)
+        if declared := _DECLARED.match(text):
+            text = patched(text, [Edit(*declared.span(1), "UTF-8")])
+        return encode(text, "utf-8", bom=False)
+
+
+class _Builder:
+    def __init__(self, text: str, root: str, kind: str) -> None:
+        self._text, self._root, self._kind = text, root, kind
+        # An editor may leave blank lines before the declaration, which expat refuses.
+        self._lead = len(text) - len(text.lstrip())
+        self._data = text[self._lead :].encode("utf-8", "surrogatepass")
+        self._byte, self._character = 0, self._lead
+        self._open = [Element("", {}, 0, 0)]
+        self._comment, self._last_line = "", 0
+        self._parser = expat.ParserCreate("utf-8")
+        self._parser.specified_attributes = True
+        self._parser.StartElementHandler = self._start
+        self._parser.EndElementHandler = self._end
+        self._parser.CommentHandler = self._remember
+        self._parser.StartDoctypeDeclHandler = lambda name, *_: self._check_root(name)
+        self._parser.EntityDeclHandler = self._refuse_entity
+        self._parser.SkippedEntityHandler = self._refuse_entity
+
+    def build(self) -> Element:
+        try:
+            self._parser.Parse(self._data, True)
+        except expat.ExpatError as error:
+            raise InputError(
+                f"line {self._line()} is not well-formed XML: {expat.ErrorString(error.code)}. "
+                "Mend it there, or export the file again."
+            ) from error
+        return self._open[0].children[0]
+
+    def _line(self) -> int:
+        return self._parser.CurrentLineNumber + self._text.count("\n", 0, self._lead)
+
+    def _here(self) -> int:
+        """Expat counts bytes, and only ever moves forward."""
+        byte = self._parser.CurrentByteIndex
+        self._character += len(self._data[self._byte : byte].decode())
+        self._byte = byte
+        return self._character
+
+    def _tag_end(self, start: int) -> int:
+        tag = _TAG.match(self._text, start)
+        assert tag, "expat has just read a tag here"
+        return tag.end()
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(self._open) == 1:
+            self._check_root(tag)
+        if len(self._open) > MOST_DEPTH:
+            raise InputError(f"line {self._line()} is nested more than {MOST_DEPTH} elements deep. Flatten the file.")
+        start = self._here()
+        element = Element(tag, attributes, start, self._tag_end(start), comment=self._comment)
+        self._open[-1].children.append(element)
+        self._open.append(element)
+        self._comment = ""
+
+    def _end(self, _tag: str) -> None:
+        element = self._open.pop()
+        if self._text.endswith("/>", 0, element.inner_start):
+            element.inner_end = element.end = element.inner_start
+        else:
+            element.inner_end = self._here()
+            element.end = self._tag_end(element.inner_end)
+        self._comment, self._last_line = "", self._parser.CurrentLineNumber
+
+    def _remember(self, comment: str) -> None:
+        if self._parser.CurrentLineNumber > self._last_line:
+            self._comment = " ".join(comment.split())
+
+    def _check_root(self, tag: str) -> None:
+        if tag.rpartition(":")[2] != self._root:
+            raise OtherKindOfFileError(
+                f"it is XML with the root <{tag}>, not {self._kind}. Export its text as XLIFF, and pass that."
+            )
+
+    def _refuse_entity(self, name: str, *_: object) -> None:
+        raise InputError(
+            f"line {self._line()} has the entity &{name};, and entities are never expanded. Put its text in its place."
+        )
