@@ -1,0 +1,1 @@
+"""What SubRip and WebVTT files share."""

@@ -1,0 +1,1 @@
+"""Tables of texts and their translations, whatever file they come in."""

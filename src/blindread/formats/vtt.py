@@ -1,0 +1,54 @@
+"""WebVTT subtitles."""
+
+import html
+import re
+from itertools import takewhile
+
+from blindread.errors import InputError
+from blindread.formats.subtitles.cues import Cue, Line, is_like_timing, timed
+from blindread.formats.subtitles.format import SubtitleFormat
+from blindread.text.document import Prose
+from blindread.text.lines import LINE_END
+
+_LANGUAGE = re.compile(
+    r"\s*WEBVTT[^\r\n]*(?:\r\n?|\n)(?:[^\r\n]+(?:\r\n?|\n))*?"
+    r"lang(?:uage)?: *([a-z]{2,3}(?:[-_][a-z0-9]{2,8})*) *(?![^\r\n])",
+    re.IGNORECASE | re.ASCII,
+)
+_ENTITY = re.compile(r"&#?\w{1,32};", re.ASCII)
+
+
+class Vtt(SubtitleFormat):
+    name = "vtt"
+    markup = re.compile(r"(<rt>[^<>\n]*</rt>|</?[A-Za-z0-9][^<>\n]*>)")
+
+    def cues(self, text: str) -> list[Cue]:
+        """A cue ends at an empty line. What follows it is a note, a style, a region or the next cue's name."""
+        found = [cue._replace(lines=_payload(cue)) for cue in timed(text)]
+        if not found and text.strip() and not text.lstrip().startswith("WEBVTT"):
+            raise InputError("it has no cues, and does not begin with WEBVTT. Export it as WebVTT again.")
+        return found
+
+    def unescaped(self, text: str) -> str:
+        return _ENTITY.sub(lambda found: html.unescape(found[0]), text)
+
+    def spelt(self, prose: Prose) -> str:
+        parts, at = [], 0
+        for mask in prose.masks:
+            parts += html.escape(prose.text[at : mask.start], quote=False), prose.text[mask.start : mask.end]
+            at = mask.end
+        parts.append(html.escape(prose.text[at:], quote=False))
+        lines = LINE_END.split("".join(parts).replace("-->", "--&gt;"))
+        return "\n".join(line.replace(":", "&#58;") if is_like_timing(line) else line for line in lines)
+
+    def declared_language(self, text: str) -> Line | None:
+        return Line(found.start(1), found[1]) if (found := _LANGUAGE.match(text)) else None
+
+
+def _payload(cue: Cue) -> list[Line]:
+    """Captions that roll up begin with a line of one space, which does not end the cue."""
+    lines = cue.lines[1:] if cue.lines and cue.lines[0].text.isspace() else cue.lines
+    return list(takewhile(lambda line: line.text.strip(), lines))
+
+
+FORMAT = Vtt()
