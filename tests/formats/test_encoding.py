@@ -73,3 +73,45 @@ def test_cut_off_utf16_is_refused():
 def test_a_character_that_the_encoding_lacks_is_named():
     with pytest.raises(InputError, match="'茶' cannot be written as CP1252"):
         encode("Thé, 茶", "cp1252", bom=False)
+
+
+RUSSIAN = (
+    "Перед началом работы откройте клапан и подождите десять секунд. Если насос не включается, проверьте, "
+    "есть ли вода в баке, и повторите попытку. После остановки закройте крышку."
+)
+KOREAN = (
+    "작업을 시작하기 전에 밸브를 열고 십 초 동안 기다리세요. 펌프가 켜지지 않으면 물통에 물이 있는지 "
+    "확인한 다음 다시 시도합니다. 멈춘 뒤에는 뚜껑을 닫으세요."
+)
+
+
+@pytest.mark.parametrize(("text", "encoding"), [(RUSSIAN, "cp1251"), (RUSSIAN[6:], "koi8-r"), (KOREAN, "cp949")])
+def test_a_sure_guess_is_used_with_one_warning(text, encoding, caplog):
+    for _ in range(2):
+        assert decode(text.encode(encoding)) == Decoded(text, encoding, bom=False)
+    assert [encoding in message for message in caplog.messages] == [True]
+
+
+@pytest.mark.parametrize(("text", "encoding"), [(RUSSIAN[:40], "cp1251"), ("Le thé est très chaud. " * 99, "cp1252")])
+def test_an_unsure_guess_is_only_named(text, encoding):
+    with pytest.raises(InputError, match=f"--encoding.*perhaps.*{encoding}"):
+        decode(text.encode(encoding))
+
+
+def test_utf8_with_a_stray_byte_is_not_guessed_at():
+    with pytest.raises(InputError, match=r"line 2 is not valid UTF-8.*that it has\.$"):
+        decode(RUSSIAN.encode() + b"\n\x96")
+
+
+@pytest.mark.parametrize(("text", "label"), [("Café", "cp1252"), (KOREAN, "euc-kr"), ("Café", "ascii")])
+def test_plain_utf8_outranks_a_legacy_label(text, label):
+    assert decode(text.encode(), label) == Decoded(text, "utf-8", bom=False)
+
+
+def test_a_word_that_is_utf8_by_chance_keeps_its_label():
+    assert decode("茅台".encode("gbk"), "gbk").text == "茅台"
+
+
+def test_binary_data_is_refused_with_its_line():
+    with pytest.raises(InputError, match=r"binary.*line 3"):
+        decode(b"a\r\nb\nc\0")

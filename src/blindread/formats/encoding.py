@@ -1,11 +1,16 @@
 """Bytes to text and back, with line ends left as they are."""
 
 import codecs
+import logging
 import re
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from blindread.errors import InputError, UsageError
+from blindread.formats.guess import guess
+
+_log = logging.getLogger("blindread")
 
 _BOM = "\ufeff"
 # UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
@@ -14,6 +19,9 @@ _SAMPLE_BYTES = 8192
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _ASCII_TEXT = re.compile(r"[\t\n\r -~]")
 _ASCII_SPACE = re.compile(r"[\n\r ]")
+_EXCERPT = re.compile(r"\w{0,12}[^\x00-\x7f][^\x00-\x1f<>]{0,24}")
+_BEYOND_CHANCE = 8
+"""So many characters in a two-byte encoding do not happen to be valid UTF-8 as well."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,22 +36,32 @@ class Decoded:
 def decode(data: bytes, encoding: str | None = None) -> Decoded:
     """Read `data` as its byte order mark says, or else as `encoding`, or else as UTF-8 or evident UTF-16.
 
+    Data that is plainly UTF-8 is read so, whatever legacy `encoding` is named. Where none is named and the data is not
+    UTF-8, a sure guess is used, with a warning.
+
     Raises:
         InputError: The data is binary, or not valid in its encoding. The message does not name the file.
         UsageError: `encoding` is not the name of a text encoding.
     """
     named = None if encoding is None else _codec(encoding, data)
+    if named and _is_mislabelled_utf8(data, named):
+        named = "utf-8"
     marked = next((codec for codec in _MARKED if data.startswith(_BOM.encode(codec))), None)
     codec = marked or named or _evident_utf16(data) or "utf-8"
-    if _is_binary(_sample(data, codec)):
-        raise InputError("it holds binary data, not text. Save it as UTF-8 text, or pass --encoding if it is text.")
+    _refuse_binary(_sample(data, codec))
     try:
         text = data.decode(codec)
     except UnicodeDecodeError as error:
-        raise InputError(
-            f"line {_line_at(data, error.start, codec)} is not valid {codec.upper()} (byte 0x{data[error.start]:02X}). "
-            "Save the file as UTF-8, or pass --encoding with the encoding that it has."
-        ) from error
+        likely, sure = guess(data) if codec == "utf-8" and not (marked or named) else ((), False)
+        if not sure:
+            line = _last_line(data[: error.start].decode(codec, "replace"))
+            hint = f", perhaps {' or '.join(likely)}" if likely else ""
+            raise InputError(
+                f"line {line} is not valid {codec.upper()} (byte 0x{data[error.start]:02X}). "
+                f"Save the file as UTF-8, or pass --encoding with the encoding that it has{hint}."
+            ) from error
+        text, codec = data.decode(likely[0]), likely[0]
+        _warn_once(codec, next((found[0] for found in _EXCERPT.finditer(text)), ""))
     return Decoded(text.removeprefix(_BOM) if marked else text, codec, bom=marked is not None)
 
 
@@ -76,6 +94,25 @@ def _codec(name: str, data: bytes) -> str:
             return codec
 
 
+def _is_mislabelled_utf8(data: bytes, codec: str) -> bool:
+    if codec.startswith("utf") or data.isascii():
+        return False
+    try:
+        beyond_ascii = len(data.decode()) - len(data.decode("ascii", "ignore"))
+    except UnicodeDecodeError:
+        return False
+    if beyond_ascii >= _BEYOND_CHANCE:
+        return True
+    as_labelled = data.decode(codec, "replace")
+    return "\ufffd" in as_labelled or len(as_labelled) == len(data)
+
+
+@lru_cache(maxsize=1024)
+def _warn_once(codec: str, excerpt: str) -> None:
+    """A file is decoded several times in a run. The excerpt tells which file it is, and whether the guess is right."""
+    _log.warning("a file that is not UTF-8 is read as %s (%r). If that is wrong, pass --encoding.", codec, excerpt)
+
+
 def _evident_utf16(data: bytes) -> str | None:
     """The byte order in which unmarked data is clean text, with enough ASCII in it to rule out chance."""
     if b"\0" not in data[:_SAMPLE_BYTES]:
@@ -91,10 +128,15 @@ def _sample(data: bytes, codec: str) -> str:
     return data[:_SAMPLE_BYTES].decode(codec, "replace")
 
 
-def _is_binary(sample: str) -> bool:
-    return "\0" in sample or 3 * len(_CONTROL.findall(sample)) > len(sample)
+def _refuse_binary(sample: str) -> None:
+    controls = _CONTROL.findall(sample)
+    if "\0" in controls or 3 * len(controls) > len(sample):
+        first = sample.index("\0" if "\0" in controls else controls[0])
+        raise InputError(
+            f"it holds binary data, not text, on line {_last_line(sample[:first])}. "
+            "Save it as UTF-8 text, or pass --encoding if it is text."
+        )
 
 
-def _line_at(data: bytes, offset: int, codec: str) -> int:
-    before = data[:offset].decode(codec, "replace")
+def _last_line(before: str) -> int:
     return 1 + before.count("\n") + before.count("\r") - before.count("\r\n")

@@ -52,6 +52,10 @@ class Splicer:
             raise ReplyError(f"it adds or alters the address {added[0]}")
         return slot.template.fill(reply, self.literal)
 
+    def summary(self, start: int, end: int, reply: str) -> str:
+        """A summary as it must be written in place of all of `start:end`."""
+        return reply
+
     def splice(self, start: int, end: int, blocks: Sequence[Block], replies: Mapping[Slot, str]) -> list[str]:
         """The new text of `start:end`, as one chunk for each block with the gap that follows it."""
         by_start = {slot.segment.start: (slot, reply) for slot, reply in replies.items()}
@@ -62,12 +66,13 @@ class Splicer:
         for segment in block.segments:
             slot, reply = replies[segment.start]
             if reply != slot.template.text:
-                yield from self._copied(block, at, segment.start)
+                yield from self.copied(block, at, segment.start)
                 yield self.fit(slot, reply)
                 at = segment.end
-        yield from self._copied(block, at, end)
+        yield from self.copied(block, at, end)
 
-    def _copied(self, block: Block, at: int, end: int) -> Iterator[str]:
+    def copied(self, block: Block, at: int, end: int) -> Iterator[str]:
+        """A stretch with no new prose, as it is in the version."""
         for mask in _masks_in(block, at, end):
             yield self.text[at : mask.start]
             yield self.literal(mask)

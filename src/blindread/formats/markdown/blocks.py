@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import assert_never
 
 from blindread.formats.markdown import front_matter
+from blindread.formats.markdown.jsx import Jsx
 from blindread.formats.markdown.outline import Kind, Leaf, outline
 from blindread.formats.markdown.prose import Source
 from blindread.formats.markdown.raw_html import text_runs
@@ -20,15 +21,15 @@ _CELL = re.compile(r"(?:[^|]|(?<=\\)\|)++")
 _DIRECTIVE_TITLE = re.compile(r":++[ \t]*+[\w-]*+(?:\[(?P<label>.*)\]|[ \t]++(?P<title>[^{:].*))")
 
 
-def parse(text: str) -> tuple[Block, ...]:
+def parse(text: str, *, mdx: bool = False) -> tuple[Block, ...]:
     """The leaf blocks of `text`, each with the markers of the quotes and lists that it stands in.
 
     Raises:
         InputError: The text is nested or tangled beyond what can be read in full and in linear time.
     """
     meta = front_matter.parse(text)
-    body = outline(text, meta.end if meta else 0)
-    source = Source(body.text, body.references)
+    body = outline(text, meta.end if meta else 0, mdx=mdx)
+    source = Source(body.text, body.references, Jsx(body.text) if mdx else None)
     blocks = (_without_footnote_label(source, leaf, _block(source, leaf)) for leaf in body.leaves)
     return (meta, *blocks) if meta else tuple(blocks)
 

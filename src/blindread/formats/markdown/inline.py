@@ -10,6 +10,7 @@ from functools import cached_property
 
 from markdown_it.common.utils import normalizeReference
 
+from blindread.formats.markdown.jsx import Jsx, stand_in
 from blindread.formats.markdown.syntax import SHORTCODE, TAG
 from blindread.text.addresses import ADDRESS
 from blindread.text.document import Mask
@@ -31,6 +32,7 @@ _TOKEN = re.compile(
     | (?P<address>   <[A-Za-z][A-Za-z0-9+.-]{{1,31}}:[^\x00-\x20<>]*+> | <[^\s<>@"']++@[\w.-]++> | {ADDRESS} )
     | (?P<tag>       {TAG} )
     | (?P<aside>     <!(?=--) | <\? | <!\[CDATA\[ | <![A-Za-z] )
+    | (?P<jsx>       [<{{] )
     """,
     re.VERBOSE,
 )
@@ -58,17 +60,18 @@ _TARGET = re.compile(
 )
 
 
-def find_masks(text: str, start: int, end: int, references: Set[str]) -> tuple[Mask, ...]:
+def find_masks(text: str, start: int, end: int, references: Set[str], jsx: Jsx | None) -> tuple[Mask, ...]:
     """The masks of `text[start:end]`, in order. In `text`, the markers of containers are spaces already."""
-    return _Scanner(text, start, end, references).scan() if _HINT.search(text, start, end) else ()
+    return _Scanner(text, start, end, references, jsx).scan() if _HINT.search(text, start, end) else ()
 
 
 class _Scanner:
-    def __init__(self, text: str, start: int, end: int, references: Set[str]) -> None:
+    def __init__(self, text: str, start: int, end: int, references: Set[str], jsx: Jsx | None) -> None:
         self._text = text
         self._start = start
         self._end = end
         self._references = references
+        self._jsx = jsx
         self._masks: list[Mask] = []
         self._open_brackets: list[int] = []
         self._absent: set[str] = set()
@@ -76,12 +79,20 @@ class _Scanner:
     def scan(self) -> tuple[Mask, ...]:
         position = self._start
         while token := _TOKEN.search(self._text, position, self._end):
-            if mask := self._mask(token):
+            if mask := self._jsx_mask(token) or self._mask(token):
                 self._masks.append(mask)
                 position = mask.end
             else:
                 position = token.start() + 1 if token.lastgroup == "math" else token.end()
         return tuple(sorted(self._masks, key=lambda mask: mask.start))
+
+    def _jsx_mask(self, token: re.Match[str]) -> Mask | None:
+        """A tag that HTML would end at the same place is left to be read as HTML."""
+        start = token.start()
+        end = self._jsx.end_of(start, self._end) if self._jsx else None
+        if end is None or (token.lastgroup == "tag" and end == token.end()):
+            return None
+        return Mask(start, end, stand_in(self._text[start:end]))
 
     def _mask(self, token: re.Match[str]) -> Mask | None:
         """The mask that begins with `token`, if one does."""

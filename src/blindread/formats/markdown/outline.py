@@ -17,6 +17,7 @@ from mdit_py_plugins.dollarmath.index import math_block_dollar
 from mdit_py_plugins.footnote.index import footnote_def
 
 from blindread.errors import InputError
+from blindread.formats.markdown import mdx_rules
 from blindread.formats.markdown.syntax import LINE_END, SHORTCODE
 
 _MAX_LEVEL = 100
@@ -45,7 +46,7 @@ class Kind(Enum):
     HTML = auto()
     DIRECTIVE = auto()
     MARKUP = auto()
-    """A link definition, a thematic break or a line of shortcodes."""
+    """A link definition, a thematic break, a line of shortcodes, or JavaScript in MDX."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,11 +68,11 @@ class Outline:
     """The labels that link definitions define, normalized."""
 
 
-def outline(text: str, start: int) -> Outline:
+def outline(text: str, start: int, *, mdx: bool = False) -> Outline:
     """Outline `text` from `start`, which is the beginning or the end of a line."""
     recorder = _Recorder(text, start)
     source = _LINE_END.sub("\n", text[start:]) if "\r" in text else text[start:]
-    state = StateBlock(source.replace("\0", "\ufffd"), _parser(), {_RECORDER: recorder}, [])
+    state = StateBlock(source.replace("\0", "\ufffd"), _parser(mdx=mdx), {_RECORDER: recorder}, [])
     recorder.align(state)
     state.md.block.tokenize(state, 0, state.lineMax)
     return Outline("".join(recorder.unquoted()), recorder.leaves, state.env.get("references", {}).keys())
@@ -133,7 +134,7 @@ class _Parser(MarkdownIt):
 
 
 @cache
-def _parser() -> MarkdownIt:
+def _parser(*, mdx: bool) -> MarkdownIt:
     # At its own nesting limit markdown-it drops text in silence, so that limit lies beyond the reach of ours.
     parser = _Parser("commonmark", {"maxNesting": 2 * _MAX_LEVEL}).enable("table")
     ruler = parser.block.ruler
@@ -157,6 +158,13 @@ def _parser() -> MarkdownIt:
     ruler.before("reference", "footnote", footnote_def, {"alt": paragraphs})
     ruler.before("lheading", "shortcodes", _recorded(Kind.MARKUP, _line(_SHORTCODES)), {"alt": quotes})
     ruler.before("lheading", "directive", _recorded(Kind.DIRECTIVE, _line(re.compile(":::.*"))), {"alt": quotes})
+
+    if mdx:
+        ruler.disable("code")
+        ruler.before("table", "esm", _recorded(Kind.MARKUP, mdx_rules.module))
+        ruler.before("table", "jsx", _recorded(Kind.MARKUP, mdx_rules.flow), {"alt": quotes})
+        ruler.at("html_block", _recorded(Kind.HTML, mdx_rules.raw_html), {"alt": quotes})
+        ruler.at("paragraph", _recorded(Kind.PARAGRAPH, mdx_rules.paragraph))
     return parser
 
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from markdown_it.common.utils import unescapeAll
 
 from blindread.formats.markdown.inline import find_masks
+from blindread.formats.markdown.jsx import Jsx
 from blindread.text.document import Block, BlockKind, Mask, Segment
 
 
@@ -27,12 +28,14 @@ class Source:
 
     text: str
     references: Set[str] = frozenset()
+    jsx: Jsx | None = None
+    """Set if the text is MDX."""
 
     def run(self, start: int, end: int) -> Run:
         stretch = self.text[start:end].lstrip()
         start = max(start, end - len(stretch))
         end = start + len(stretch.rstrip())
-        return Run(Segment(start, end), find_masks(self.text, start, end, self.references))
+        return Run(Segment(start, end), find_masks(self.text, start, end, self.references, self.jsx))
 
     def has_letter(self, run: Run) -> bool:
         """Whether there is a letter outside the masks, counting an entity as the character that it stands for."""

@@ -1,0 +1,144 @@
+"""New prose in HTML: it cannot become markup, links still arrive, and the page declares its new language."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cached_property
+from html import escape
+from typing import NamedTuple
+
+from blindread.errors import ReplyError
+from blindread.formats.html import declared
+from blindread.formats.html.prose import is_spelling
+from blindread.formats.html.tokens import Token, Value, decoded, extents, names, tokenize
+from blindread.formats.splice import Slot, Splicer
+from blindread.text.document import Block, Document, Mask
+from blindread.text.template import TOKEN, Template
+
+_LINKS = names("action background cite data href poster src xlink:href")
+_CANDIDATE = re.compile(r"([^\s,]\S*(?<!,))[^,]*")
+_LOOKS_HELD = re.compile(r"[{}%⟦⟧]")
+
+
+class _Edit(NamedTuple):
+    start: int
+    end: int
+    new: str
+
+
+class HtmlSplicer(Splicer):
+    def __init__(self, document: Document, links: Mapping[str, str], lang: str | None) -> None:
+        super().__init__(document, links)
+        self._lang = lang
+
+    def addresses(self) -> set[str]:
+        return {link.text for link in self._links()}
+
+    def slots(self, blocks: Sequence[Block]) -> list[Slot]:
+        return [replace(slot, template=_as_read(slot.template)) for slot in super().slots(blocks)]
+
+    def literal(self, mask: Mask) -> str:
+        return "".join(self._edited(mask.start, mask.end))
+
+    def copied(self, block: Block, at: int, end: int) -> Iterator[str]:
+        return self._edited(at, end)
+
+    def fit(self, slot: Slot, reply: str) -> str:
+        before = bisect_right(self._tags, slot.segment.start - 1, key=lambda tag: tag.start)
+        in_attribute = before > 0 and slot.segment.start < self._tags[before - 1].end
+        fitted = super().fit(slot, self._encodable(escape(reply, quote=in_attribute)))
+        if len(_pairs(fitted)) < len(_pairs(self.text[slot.segment.start : slot.segment.end])):
+            raise ReplyError("its tokens for tags cross each other. Close the inner one of two pairs first")
+        return fitted
+
+    def summary(self, start: int, end: int, reply: str) -> str:
+        """Paragraphs, and then the tags of the stretch whose other halves lie outside it."""
+        paragraphs = (f"<p>{self._encodable(escape(each, quote=False))}</p>" for each in re.split(r"\n\s*\n", reply))
+        halves = (
+            opener if opener.start >= start else closer
+            for opener, closer in self._pairs
+            if (start <= opener.start < end) != (start <= closer.start < end)
+        )
+        kept = (self.literal(Mask(tag.start, tag.end)) for tag in sorted(halves, key=lambda tag: tag.start))
+        return "\n".join(paragraphs) + "".join(kept)
+
+    @cached_property
+    def _pairs(self) -> list[tuple[Token, Token]]:
+        return _pairs(self.text)
+
+    def _encodable(self, reply: str) -> str:
+        """With character references for what the file's encoding lacks, except in tokens."""
+        codec = self.document.encoding
+        return re.sub(r"[^⟦⟧]+", lambda text: text[0].encode(codec, "xmlcharrefreplace").decode(codec), reply)
+
+    def _edited(self, at: int, end: int) -> Iterator[str]:
+        first, last = (bisect_left(self._edits, edge, key=lambda edit: edit.start) for edge in (at, end))
+        for edit in self._edits[first:last]:
+            yield self.text[at : edit.start] + edit.new
+            at = edit.end
+        yield self.text[at:end]
+
+    @cached_property
+    def _tags(self) -> list[Token]:
+        return [token for token in tokenize(self.text) if token.kind in ("open", "void")]
+
+    @cached_property
+    def _edits(self) -> list[_Edit]:
+        moved = (link for link in self._links() if link.text in self.links)
+        edits = (_Edit(link.start, link.end, self._encodable(escape(self.links[link.text]))) for link in moved)
+        return sorted([*edits, *self._language_edits()])
+
+    def _links(self) -> Iterator[Value]:
+        """None are the version's to move if they are relative to a `<base>`."""
+        if any(tag.name == "base" and "href" in tag.attributes(self.text) for tag in self._tags):
+            return
+        for tag in self._tags:
+            for name, value in tag.attributes(self.text).items():
+                if name in _LINKS:
+                    yield value
+                elif name == "srcset":
+                    candidates = _CANDIDATE.finditer(self.text, value.start, value.end)
+                    yield from (Value(decoded(each[1]), *each.span(1), value.quoted) for each in candidates)
+
+    def _language_edits(self) -> Iterator[_Edit]:
+        if not self._lang or not (root := declared.root(self.text)):
+            return
+        values = root.attributes(self.text)
+        wanted = {"lang": self._lang, "xml:lang": self._lang, "dir": _direction(self._lang)}
+        yield from (_Edit(values[name].start, values[name].end, wanted[name]) for name in wanted.keys() & values)
+        needed = ("lang", "dir") if wanted["dir"] == "rtl" else ("lang",)
+        at = root.start + len("<html")
+        yield _Edit(at, at, "".join(f' {name}="{wanted[name]}"' for name in needed if name not in values))
+
+
+def _as_read(template: Template) -> Template:
+    """A writer gets white space and references as the characters that they stand for, and not as tokens."""
+    masks: dict[str, Mask] = {}
+    literals: dict[str, str] = {}
+
+    def spelt(found: re.Match[str]) -> str:
+        mask, literal = template.masks[found[0]], template.literals[found[0]]
+        if is_spelling(literal) and not _LOOKS_HELD.search(mask.shown):
+            return mask.shown
+        token = f"⟦{len(masks) + 1}⟧"
+        masks[token], literals[token] = mask, literal
+        return token
+
+    return Template(TOKEN.sub(spelt, template.text), masks, literals, line_break=" ")
+
+
+def _pairs(html: str) -> list[tuple[Token, Token]]:
+    """The two tags of each element that is ended by a closing tag of its own."""
+    tokens = list(tokenize(html))
+    ends = zip(tokens, (tokens[last] for last in extents(tokens)), strict=True)
+    return [(tag, end) for tag, end in ends if (tag.kind, end.kind, end.name) == ("open", "close", tag.name)]
+
+
+def _direction(lang: str) -> str:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        return Locale.parse(lang, sep="-").text_direction
+    except (UnknownLocaleError, ValueError):
+        return "ltr"
