@@ -6,7 +6,8 @@ from blindread.formats.base import File
 from blindread.formats.keyed import json_syntax, kinds, messages
 from blindread.formats.keyed.format import KeyedFormat
 from blindread.formats.keyed.messages import Sheet
-from blindread.formats.keyed.tree import Edit, Table, Text, lead
+from blindread.formats.keyed.tree import Table, Text, lead
+from blindread.formats.patching import Edit
 
 
 class Json(KeyedFormat):

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from blindread.errors import InputError
 from blindread.formats.base import File
-from blindread.formats.items import Catalog
 from blindread.formats.keyed.format import KeyedFormat
 from blindread.formats.keyed.messages import Message, Sheet
 from blindread.formats.keyed.tree import Text, fault, whole_characters
@@ -29,12 +28,9 @@ _ESCAPES = str.maketrans(
 class Strings(KeyedFormat):
     name = "strings"
 
-    def catalog(self, file: File) -> Catalog:
-        if file.data.startswith((b"bplist", b"<?xml")):
-            raise InputError("it is a compiled property list. Pass the .strings file from the app's source instead.")
-        return super().catalog(file)
-
     def sheet(self, raw: str, file: File) -> Sheet:
+        if raw.startswith("<?xml"):
+            raise InputError("it is a compiled property list. Pass the .strings file from the app's source instead.")
         return Sheet(list(_messages(raw)))
 
     def quote(self, text: str, like: Text, raw: str) -> str:

@@ -12,7 +12,8 @@ from blindread.formats.items import Catalog
 from blindread.formats.keyed import languages
 from blindread.formats.keyed.messages import Forms, Message, Sheet
 from blindread.formats.keyed.sources import sources
-from blindread.formats.keyed.tree import Edit, Text, edited, lead, numbered
+from blindread.formats.keyed.tree import Text, edited, lead, numbered
+from blindread.formats.patching import Edit, newline_of, patched
 from blindread.text.document import Item, Plural, Prose
 
 _SEPARATOR = re.compile(r"\s*,?\s*")
@@ -62,7 +63,7 @@ class KeyedFormat(ItemFormat):
     def write(self, file: File, lang: str | None, texts: Mapping[str, Prose]) -> bytes:
         decoded = decode(file.data, file.encoding)
         raw, sheet = decoded.text, self.sheet(decoded.text, file)
-        edits = []
+        edits: list[Edit] = []
         if lang:
             edits += self.declare(lang, sheet, raw, file)
             edits += (edit for each in sheet.entries if isinstance(each, Forms) for edit in _pruned(each, lang, raw))
@@ -73,14 +74,29 @@ class KeyedFormat(ItemFormat):
                 edits.append(self._added(slot.forms, slot.form, text, raw))
             elif text != old.value:
                 edits.append(Edit(old.start, old.end, self.quote(text, old, raw)))
-        return edited(file.data, decoded, edits)
+        data = edited(file.data, decoded, edits)
+        if lang:
+            self._check(patched(raw, edits), file)
+        return data
+
+    def _check(self, raw: str, file: File) -> None:
+        """A plural form that was removed may have held an anchor that another value refers to."""
+        try:
+            self.sheet(raw, file)
+        except InputError as error:
+            raise InputError(
+                "its plural forms cannot be changed without breaking it. Write them with no anchors or comments."
+            ) from error
 
     def _added(self, forms: Forms, form: str, text: str, raw: str) -> Edit:
         """A new form stands before `other`, and is laid out like it."""
         name, value, _ = forms.table.members[forms.places["other"]]
         assert isinstance(value, Text)
         colon = re.sub(r"[&!]\S*[ \t]*", "", raw[name.end : value.start])
-        gap = ("," if forms.table.commas else "") + lead(raw, name.start)
+        if forms.table.commas:
+            gap = "," + lead(raw, name.start)
+        else:
+            gap = newline_of(raw) + " " * (name.start - 1 - raw.rfind(newline_of(raw)[-1], 0, name.start))
         member = self.quote(forms.prefix + form, name, raw) + colon + self.quote(text, value, raw)
         return Edit(name.start, name.start, member + gap)
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from blindread.formats.keyed.json_syntax import quote
-from blindread.formats.keyed.tree import Edit, Table, Text, lead
+from blindread.formats.keyed.tree import Table, Text, lead
+from blindread.formats.patching import Edit
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from blindread.formats.keyed import languages
 from blindread.formats.keyed.tree import Array, Member, Node, Table, Text
@@ -54,7 +54,7 @@ class Sheet:
     entries: Sequence[Message | Forms]
     declaration: Text | None = None
     """The key or value that names the language."""
-    rivals: Sequence[str] = field(default=())
+    rivals: Sequence[str] = ()
     """The other languages of the same file."""
 
 
@@ -62,29 +62,44 @@ def sheet(root: Node, lang: str | None) -> Sheet:
     if not isinstance(root, Table):
         return Sheet(list(_entries(root, "")))
     by_language = {member.name.value: member for member in root.members if not _is_remark(member)}
-    if by_language and all(languages.tag(key) and isinstance(each.value, Table) for key, each in by_language.items()):
+    all_languages = all(languages.tag(key) and isinstance(each.value, Table) for key, each in by_language.items())
+    if by_language and all_languages and not _is_described(root):
         chosen = by_language.pop(languages.choose(lang if len(by_language) > 1 else None, by_language))
         return Sheet(list(_entries(chosen.value, "")), chosen.name, list(by_language))
     declaration = root.get("@@locale") or (root.get("locale") if languages.tag(root.text("locale")) else None)
     root = replace(root, members=[_without(member, declaration) for member in root.members])
-    entries = _described(root) or list(_entries(root, ""))
-    return Sheet(entries, declaration if isinstance(declaration, Text) else None)
+    entries = _described(root) if _is_described(root) else _entries(root, "")
+    return Sheet(list(entries), declaration if isinstance(declaration, Text) else None)
 
 
 def _without(member: Member, value: Node | None) -> Member:
+    """Keeps the member's place, but not its text."""
     return member._replace(value=Node(value.start, value.end)) if value and member.value is value else member
 
 
-def _described(root: Table) -> list[Message | Forms]:
-    """The messages of a file in which each is a table with its description, as in Chrome's `messages.json`."""
-    found: list[Message | Forms] = []
-    typical = 0
-    for name, table, _ in root.members:
-        if isinstance(table, Table) and isinstance(text := next(filter(None, map(table.get, _DESCRIBED)), None), Text):
-            found.append(Message(name.value, text, name.value, table.text("description")))
-            typical += all(member.name.value in _DESCRIBING for member in table.members)
-    tables = sum(not _is_remark(member) for member in root.members)
-    return found if len(found) == tables and 2 * typical >= tables else []
+def _is_described(root: Table) -> bool:
+    """Whether most values are a message with its description, as in Chrome's `messages.json`."""
+    values = [member.value for member in root.members if not _is_remark(member)]
+    typical = sum(
+        bool(_described_text(value)) and all(member.name.value in _DESCRIBING for member in value.members)
+        for value in values
+        if isinstance(value, Table)
+    )
+    return 2 * typical > len(values)
+
+
+def _described(root: Table) -> Iterator[Message | Forms]:
+    for member in root.members:
+        name, value = member.name.value, member.value
+        if isinstance(value, Table) and any(map(value.get, _DESCRIBING)):
+            if text := _described_text(value):
+                yield Message(name, text, name, value.text("description"))
+        elif not _is_remark(member):
+            yield from _entries(value, name, name)
+
+
+def _described_text(table: Table) -> Text | None:
+    return next((text for text in map(table.get, _DESCRIBED) if isinstance(text, Text)), None)
 
 
 def _entries(node: Node, key: str, name: str = "", comment: str = "") -> Iterator[Message | Forms]:

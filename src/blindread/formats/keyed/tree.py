@@ -9,6 +9,7 @@ from typing import NamedTuple
 from blindread.errors import InputError
 from blindread.formats.base import MOST_DEPTH
 from blindread.formats.encoding import Decoded, encode
+from blindread.formats.patching import Edit, can_hold, patched
 
 _NEWLINE = re.compile(r"\r\n?|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -54,30 +55,12 @@ class Array(Node):
     values: list[Node]
 
 
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
 def edited(data: bytes, decoded: Decoded, edits: Iterable[Edit]) -> bytes:
-    """The file after edits that do not overlap. It becomes UTF-8 if its own encoding cannot hold them."""
-    pieces, at = [], 0
-    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
-        pieces += [decoded.text[at : edit.start], edit.text]
-        at = edit.end
-    if not pieces:
+    """The file after the edits. It becomes UTF-8 if its own encoding cannot hold them."""
+    text = patched(decoded.text, edits)
+    if text == decoded.text:
         return data
-    text = "".join(pieces) + decoded.text[at:]
-    try:
-        return encode(text, decoded.encoding, decoded.bom)
-    except InputError:
-        return encode(text, "utf-8", bom=False)
-
-
-def newline(raw: str) -> str:
-    found = _NEWLINE.search(raw)
-    return found[0] if found else "\n"
+    return encode(text, decoded.encoding, decoded.bom) if can_hold(decoded.encoding, text) else text.encode()
 
 
 def lead(raw: str, at: int) -> str:

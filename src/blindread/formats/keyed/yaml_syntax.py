@@ -8,7 +8,8 @@ from typing import Any
 import yaml
 
 from blindread.formats.base import OtherKindOfFileError
-from blindread.formats.keyed.tree import Array, Member, Node, Table, Text, check_depth, fault, newline
+from blindread.formats.keyed.tree import Array, Member, Node, Table, Text, check_depth, fault
+from blindread.formats.patching import newline_of
 
 _LOADER = yaml.CSafeLoader if yaml.__with_libyaml__ else yaml.SafeLoader
 _RESOLVER: Any = yaml.resolver.Resolver()
@@ -68,13 +69,14 @@ def _block(text: str, like: Text, raw: str) -> str | None:
         return None
     style = "|" if "\n" in body else raw[like.start]
     lines = (header["indent"] + line if line else "" for line in body.split("\n"))
-    return newline(raw).join([style + ("-" if body == text else "") + header["comment"], *lines])
+    return newline_of(raw).join([style + ("-" if body == text else "") + header["comment"], *lines])
 
 
 class _Parser:
     def __init__(self, raw: str) -> None:
         self.raw = raw
         self.events: Iterator[Any] = yaml.parse(raw, _LOADER)
+        self.anchors: set[str | None] = set()
         self.at = 0
         """Where the last scalar or bracket ends."""
 
@@ -85,6 +87,11 @@ class _Parser:
 
     def _node(self, event: Any, depth: int) -> Node:
         start = event.start_mark.index
+        if isinstance(event, yaml.AliasEvent) and event.anchor not in self.anchors:
+            raise fault(
+                self.raw, start, "is not valid YAML: its * refers to no anchor, or starts text that needs quotes"
+            )
+        self.anchors.add(event.anchor)
         if isinstance(event, yaml.CollectionStartEvent):
             check_depth(self.raw, start, depth)
             inside = takewhile(lambda each: not isinstance(each, yaml.CollectionEndEvent), self.events)
