@@ -28,6 +28,7 @@ TBX_3 = """<tbx xmlns="urn:iso:std:iso:30042:ed-2" xml:lang="en"><text><body><co
         "kettle,Kessel\nsource,Quelle\n",
         "Terms\n\nkettle;Kessel\nsource;Quelle\nlid;\n",
         "term\ttranslation\tnote\nkettle\tKessel\tx\nsource\tQuelle\t\n",
+        "Word,German\nkettle,Kessel\nsource,Quelle\n",
         "en,fr,de\nkettle,bouilloire,Kessel\nsource,source,Quelle\n",
     ],
 )

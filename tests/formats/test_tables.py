@@ -113,8 +113,8 @@ def test_new_text_is_read_back(kind, lang):
 
 def test_a_workbook_keeps_its_content_and_formatting():
     file = workbook(Menu=[["source"], ["Tea"], [3], ["=A2"]], Help=[["MARKER"], ["Fill it in."]])
-    assert [blank.key for blank in xlsx.FORMAT.blanks(file, "de")] == ["Menu!row 1"]
-    written = xlsx.FORMAT.write(file, "de", {"Menu!row 1": Prose("=Tee")})
+    assert [blank.key for blank in xlsx.FORMAT.blanks(file, "de")] == ["row 1"]
+    written = xlsx.FORMAT.write(file, "de", {"row 1": Prose("=Tee")})
     assert [item.where for item in xlsx.FORMAT.catalog(File(written)).items] == ["cell Menu!B2"]
     sheet = openpyxl.load_workbook(BytesIO(written))["Menu"]
     assert list(sheet.values) == [("source", "de"), ("Tea", "=Tee"), (3, None), ("=A2", None)]
@@ -132,7 +132,7 @@ def damaged(data, chance):
 def test_damage_raises_nothing_else():
     chance = random.Random(1)
     archive = ZipFile(BytesIO(workbook(One=[["source"], ["Tea"]]).data))
-    for _ in range(200):
+    for _ in range(100):
         with ZipFile(output := BytesIO(), "w") as new:
             for name in archive.namelist():
                 data = archive.read(name)

@@ -14,12 +14,13 @@ from blindread.errors import InputError
 from blindread.formats.base import File
 from blindread.formats.edited import edited
 from blindread.formats.encoding import decode
+from blindread.formats.patching import Edit, newline_of
 from blindread.formats.tables.format import Book, TableFormat
 from blindread.formats.tables.grid import Cell, Change, Grid, Row
 from blindread.formats.tables.header import header_row
 from blindread.formats.tables.headings import heading
 from blindread.text.digest import unix_lines
-from blindread.text.lines import LINE_END, Lines
+from blindread.text.lines import Lines
 
 _DELIMITERS = ",;\t|"
 _DECLARED = re.compile(r"sep=([,;\t|])(?:\r\n|\r|\n)", re.IGNORECASE)
@@ -51,27 +52,27 @@ class Csv(TableFormat):
         text = decoded.text
         delimiter = _delimiter(text, file.name)
         records = list(_records(text, delimiter))
-        line_end = found[0] if (found := LINE_END.search(text)) else "\n"
+        line_end = newline_of(text)
         edits = []
         for row, column, new, model in changes[""]:
             fields = records[row]
             quoted = any(fields[each].quoted for each in (column, model) if each < len(fields))
             spelt = _spelt(new, delimiter, quoted=quoted).replace("\n", line_end)
             if column < len(fields):
-                edits.append((fields[column].start, fields[column].end, spelt))
+                edits.append(Edit(fields[column].start, fields[column].end, spelt))
             else:
-                edits.append((fields[-1].end, fields[-1].end, delimiter * (column + 1 - len(fields)) + spelt))
+                edits.append(Edit(fields[-1].end, fields[-1].end, delimiter * (column + 1 - len(fields)) + spelt))
         return edited(decoded, [*edits, *_padding(records, changes[""], delimiter)])
 
 
-def _padding(records: Sequence[list[_Field]], changes: Sequence[Change], delimiter: str) -> list[tuple[int, int, str]]:
+def _padding(records: Sequence[list[_Field]], changes: Sequence[Change], delimiter: str) -> list[Edit]:
     """Empty cells for the rows that get no text in a new column, so that a table of equal rows stays one."""
     width, changed = changes[0].column, {change.row for change in changes}
     if any(len(record) > width for record in records):
         return []
     others = (record for row, record in enumerate(records) if row > changes[0].row and row not in changed)
     return [
-        (each[-1].end, each[-1].end, delimiter)
+        Edit(each[-1].end, each[-1].end, delimiter)
         for each in others
         if len(each) == width and each[0].start < each[-1].end
     ]

@@ -1,19 +1,14 @@
-"""A text file with some of its stretches replaced."""
+"""Saving a text file that has no way to name its encoding but a byte order mark."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
-from blindread.errors import InputError
 from blindread.formats.encoding import Decoded, encode
+from blindread.formats.patching import Edit, can_hold, patched
 
 
-def edited(decoded: Decoded, edits: Iterable[tuple[int, int, str]]) -> bytes:
-    """If its encoding cannot hold the new text, it becomes UTF-8, and says so with a byte order mark."""
-    parts, at = [], 0
-    for start, end, new in sorted(edits):
-        parts += decoded.text[at:start], new
-        at = end
-    text = "".join(parts) + decoded.text[at:]
-    try:
+def edited(decoded: Decoded, edits: Sequence[Edit]) -> bytes:
+    """In its own encoding if that can hold the new text, and otherwise in UTF-8 with the mark."""
+    text = patched(decoded.text, edits)
+    if can_hold(decoded.encoding, text):
         return encode(text, decoded.encoding, decoded.bom)
-    except InputError:
-        return encode(text, "utf-8", bom=True)
+    return encode(text, "utf-8", bom=True)

@@ -6,13 +6,13 @@ from pathlib import PurePath
 
 from lxml import etree
 
-from blindread.errors import InputError, UsageError
+from blindread.errors import InputError
 from blindread.formats import csv, xlsx
 from blindread.formats.base import File
-from blindread.formats.encoding import decode
+from blindread.formats.patching import decode_declared
 from blindread.formats.tables.grid import Grid
 from blindread.formats.tables.header import NAME_THEM, find_header
-from blindread.formats.tables.headings import closest
+from blindread.formats.tables.headings import closest, tag
 
 _TABLES = {".csv": csv.FORMAT, ".tsv": csv.FORMAT, ".txt": csv.FORMAT, ".xlsx": xlsx.FORMAT}
 _DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
@@ -62,6 +62,8 @@ def _columns(grid: Grid, lang: str) -> tuple[int, int, int] | None:
         if not header.unknown or len(header.columns("source", "target", "text", "language")) > 1:
             return None
     match sorted({column for row in grid.rows.values() for column, cell in row.items() if cell.is_prose}):
+        case [left, right] if header and (named := header.lang(right)) and not tag(grid.rows[header.row][right].text):
+            return None if closest(lang, [named]) is None else (header.row, left, right)
         case [left, right]:
             return -1, left, right
         case [] | [_] if grid.name or not grid.rows:
@@ -87,8 +89,10 @@ def _tbx_pairs(file: File, lang: str) -> Iterator[tuple[str, str]]:
 
 def _tbx_root(file: File) -> etree._Element:
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
+    declared = _ENCODING.match(file.data)
+    text = decode_declared(file, declared[1].decode() if declared else None).text
     try:
-        root = etree.fromstring(_DECLARATION.sub("", _tbx_text(file)).encode(), parser)
+        root = etree.fromstring(_DECLARATION.sub("", text).encode(), parser)
     except etree.XMLSyntaxError as error:
         raise InputError(f"it is not well-formed XML: {error.msg}. Mend it, or export it again.") from error
     if etree.QName(root).localname not in ("martif", "tbx"):
@@ -96,15 +100,6 @@ def _tbx_root(file: File) -> etree._Element:
     if (entity := next(root.iter(etree.Entity), None)) is not None:
         raise InputError(f"it uses the entity {entity.text}, which is not read. Write out what that stands for.")
     return root
-
-
-def _tbx_text(file: File) -> str:
-    if file.encoding or not (declared := _ENCODING.match(file.data)):
-        return decode(file.data, file.encoding).text
-    try:
-        return decode(file.data, declared[1].decode()).text
-    except UsageError as error:
-        raise InputError(f"it declares the unknown encoding {declared[1].decode()}. Save it as UTF-8.") from error
 
 
 def _terms(section: etree._Element) -> Iterator[tuple[str, str]]:

@@ -33,7 +33,8 @@ class Vtt(SubtitleFormat):
         return _ENTITY.sub(lambda found: html.unescape(found[0]), text)
 
     def spelt(self, prose: Prose) -> str:
-        parts, at = [], 0
+        parts: list[str] = []
+        at = 0
         for mask in prose.masks:
             parts += html.escape(prose.text[at : mask.start], quote=False), prose.text[mask.start : mask.end]
             at = mask.end

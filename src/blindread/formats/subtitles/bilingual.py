@@ -33,7 +33,7 @@ def sides(cues: Sequence[Sequence[str]], file: File) -> Sides | None:
     scripts = Counter((_is_latin(top), _is_latin(bottom)) for top, bottom in pairs if _has_words(top, bottom))
     latin_on_top = scripts[True, False] > scripts[False, True]
     by_script = 2 * scripts[latin_on_top, not latin_on_top] > len(spoken)
-    if not by_script and not all(_differ(half) for half in (pairs[::2], pairs[1::2])):
+    if not by_script and not _differ(pairs):
         return None
     upper, lower = _languages(pairs)
     if by_script:
@@ -60,10 +60,12 @@ def _languages(pairs: Sequence[tuple[str, str]]) -> tuple[str, str]:
 
 
 def _differ(pairs: Sequence[tuple[str, str]]) -> bool:
-    if any(sum(len(pair[side].encode()) for pair in pairs) < _LEAST_BYTES for side in (0, 1)):
+    """Whether the odd cues and the even ones both show the same two languages."""
+    halves = pairs[::2], pairs[1::2]
+    if any(sum(len(pair[side].encode()) for pair in half) < _LEAST_BYTES for half in halves for side in (0, 1)):
         return False
-    upper, lower = _languages(pairs)
-    return upper != lower and language.UNKNOWN not in (upper, lower)
+    odd, even = map(_languages, halves)
+    return odd == even and odd[0] != odd[1] and language.UNKNOWN not in odd
 
 
 def _below_by_script(lines: Sequence[str], *, latin_on_top: bool) -> list[bool]:

@@ -9,7 +9,7 @@ from blindread.errors import InputError
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|\Z)")
 _TIME = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[,.]\d{1,3})?"
 _TIMING = re.compile(rf"[\s\ufeff]*({_TIME})\s*-->\s*({_TIME})(?:\s.*)?")
-_LIKE_TIMING = re.compile(r"\s*-?\d+:\d[\d:,. ]*+[-–—]+ ?>|\s*\d+:\d+:\d+[,.]\d+\W+\d+:\d+:\d")
+_LIKE_TIMING = re.compile(r"\s*-?\d+:\d+[:,.]\d[\d:,. ]*+[-–—]+ ?>|\s*\d+:\d+:\d+[,.]\d+\W+\d+:\d+:\d")
 
 
 class Line(NamedTuple):
@@ -31,7 +31,8 @@ class Cue(NamedTuple):
 
 def timed(text: str) -> Iterator[Cue]:
     """Each timing line, with all the lines between it and the next."""
-    cue, lines = None, []
+    cue = None
+    lines: list[Line] = []
     for number, found in enumerate(_LINE.finditer(text), 1):
         line = Line(found.start(), found[1])
         if timing := _TIMING.fullmatch(line.text):

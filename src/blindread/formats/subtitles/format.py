@@ -10,8 +10,10 @@ from blindread.formats.base import Blank, File, ItemFormat
 from blindread.formats.edited import edited
 from blindread.formats.encoding import decode
 from blindread.formats.items import Catalog
+from blindread.formats.patching import Edit, newline_of
 from blindread.formats.subtitles.bilingual import sides
 from blindread.formats.subtitles.cues import Cue, Line
+from blindread.formats.tables.headings import closest
 from blindread.text import language
 from blindread.text.document import Item, Mask, Prose
 from blindread.text.lines import LINE_END
@@ -23,11 +25,7 @@ class _Track(NamedTuple):
     is_source: Sequence[Sequence[bool]]
 
     def is_translated_into(self, lang: str) -> bool:
-        return self.catalog.source_lang is not None and language.primary(lang) == self.lang
-
-    @property
-    def lang(self) -> str:
-        return language.primary(self.catalog.lang or "")
+        return self.catalog.source_lang is not None and closest(lang, [self.catalog.lang]) is not None
 
 
 class SubtitleFormat(ItemFormat):
@@ -69,7 +67,7 @@ class SubtitleFormat(ItemFormat):
     def write(self, file: File, lang: str | None, texts: Mapping[str, Prose]) -> bytes:
         """Lines of source stay, unless the file is translated into a further language, which then stands alone."""
         decoded, track = decode(file.data, file.encoding), self._track(file)
-        line_end = found[0] if (found := LINE_END.search(decoded.text)) else "\n"
+        line_end = newline_of(decoded.text)
         keeps_source = lang is None or track.is_translated_into(lang)
         source_first = sum(flags[0] - flags[-1] for flags in track.is_source if flags) > 0
         edits = []
@@ -81,9 +79,9 @@ class SubtitleFormat(ItemFormat):
             written = [line for line in LINE_END.split(self.spelt(new)) if line.strip()]
             lines = kept + written if source_first else written + kept
             end = cue.lines[-1].end if cue.lines else cue.timing.end
-            edits.append((cue.timing.end, end, "".join(line_end + line for line in lines)))
+            edits.append(Edit(cue.timing.end, end, "".join(line_end + line for line in lines)))
         if lang and (declared := self.declared_language(decoded.text)):
-            edits.append((declared.start, declared.end, lang))
+            edits.append(Edit(declared.start, declared.end, lang))
         return edited(decoded, edits)
 
     def _track(self, file: File) -> _Track:

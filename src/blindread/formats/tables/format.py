@@ -28,8 +28,8 @@ class _Table:
     source: int | None
     target: int | None
 
-    def items(self) -> Iterator[tuple[int, Item]]:
-        """Each with its row."""
+    def items(self, *, alone: bool) -> Iterator[tuple[int, Item]]:
+        """Each with its row. Keys name their sheet only where the file has several tables."""
         keys, comments = self.header.columns("key"), self.header.columns("comment")
         sheet = f"{self.grid.name}!" if self.grid.name else ""
         column = letters(self.target if self.target is not None else self.source or 0)
@@ -39,7 +39,7 @@ class _Table:
                 continue
             key = next(filter(None, (row[each].text.strip() for each in keys)), f"row {number - self.header.row}")
             item = Item(
-                sheet + key,
+                key if alone else sheet + key,
                 Prose(target.text if target.text.strip() else ""),
                 f"cell {sheet}{column}{number + 1}",
                 target.span,
@@ -124,7 +124,7 @@ def _entries(tables: Sequence[_Table]) -> Iterator[_Entry]:
     seen: set[str] = set()
     repeats: Counter[str] = Counter()
     for index, table in enumerate(tables):
-        for row, item in table.items():
+        for row, item in table.items(alone=len(tables) == 1):
             key = item.key
             while key in seen:
                 repeats[item.key] += 1
