@@ -7,7 +7,7 @@ from blindread.formats.base import File, ItemFormat
 from blindread.formats.items import Catalog
 from blindread.formats.pdf.furniture import prose_lines
 from blindread.formats.pdf.lines import Line, Page, read_pages
-from blindread.formats.pdf.paragraphs import join, paragraphs, vocabulary
+from blindread.formats.pdf.paragraphs import BULLET, join, paragraphs, vocabulary
 from blindread.text.document import Item, Prose
 
 _MOST_HEADING_LINES = 3
@@ -54,7 +54,7 @@ def _refuse_scans(pages: list[Page], prose: list[list[Line]]) -> None:
 
 
 def _is_heading(lines: list[Line], body_size: float) -> bool:
-    if len(lines) > _MOST_HEADING_LINES or lines[-1].text.endswith((".", ":", "。")):
+    if len(lines) > _MOST_HEADING_LINES or BULLET.match(lines[0].text) or lines[-1].text.endswith((".", ":", "。")):
         return False
     return lines[0].size > 1.15 * body_size or (lines[0].size >= body_size and all(line.bold for line in lines))
 

@@ -24,7 +24,18 @@ def prose_lines(pages: list[Page], body_size: float) -> list[list[Line]]:
         pages_with[_pattern(line)].add(line.page)
     often = 2 if len(pages) < 8 else 3
     running = {line for line in outer if len(pages_with[_pattern(line)]) >= often or _PAGE_NUMBER.fullmatch(line.text)}
-    return [[line for line in page.lines if line not in running and not _CONTENTS.search(line.text)] for page in pages]
+    return [_without_contents([line for line in page.lines if line not in running]) for page in pages]
+
+
+def _without_contents(lines: list[Line]) -> list[Line]:
+    """An entry has a row of dots before its page number, or stands next to one that has."""
+    dotted = {index for index, line in enumerate(lines) if _CONTENTS.search(line.text)}
+    beside = {index + step for index in dotted for step in (-1, 1)}
+    return [
+        line
+        for index, line in enumerate(lines)
+        if index not in dotted and not (index in beside and _NUMBER.fullmatch(line.text.split()[-1]))
+    ]
 
 
 def _outer(page: Page) -> Iterator[Line]:
@@ -40,6 +51,6 @@ def _outer(page: Page) -> Iterator[Line]:
         yield downwards[0]
 
 
-def _pattern(line: Line) -> tuple[str, int]:
+def _pattern(line: Line) -> str:
     """The same for a line on each page that it runs through."""
-    return "".join(_NUMBER.sub("", line.text).split()), round(line.y / 6)
+    return "".join(_NUMBER.sub("", line.text).split())

@@ -21,10 +21,15 @@ HYPHEN = "\x02"
 _PDFIUM = Lock()
 """pdfium must not be called from two threads at once, even for two documents."""
 _LINE = regex.compile(rf"[^\s{HYPHEN}](?:[^\r\n{HYPHEN}]*[^\s{HYPHEN}])?{HYPHEN}?")
-_CJK = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}]"
-_SCRIPT_GAP = regex.compile(rf"(?<={_CJK}) (?=[A-Za-z\d])|(?<=[A-Za-z\d]) (?={_CJK})")
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}"
+_SCRIPT_GAP = regex.compile(
+    rf"(?<=[{_UNSPACED}]) (?=[A-Za-z\d])|(?<=[A-Za-z\d])(?<!^\W{{0,2}}\d\.[\d.]{{1,9}}) (?=[{_UNSPACED}\p{{Hangul}}])"
+)
+"""Korean has spaces of about the same width, so there only the gap before a particle or a counter is in question."""
+_THIN = 0.255
+"""That gap is a quarter of the type's size."""
 _LIGATURE = regex.compile("[\ufb00-\ufb06]")
-_SYMBOL = regex.compile(r"^\p{Co}")
+_SYMBOL = regex.compile(r"\p{Co}")
 _UNPRINTED = regex.compile(rf"(?![\s{HYPHEN}])[\p{{Cc}}\ufffe\uffff]")
 
 
@@ -83,7 +88,7 @@ def _lines(layer: pdfium.PdfTextPage, page: int, top: float) -> Iterator[Line]:
                 right=max(layer.get_charbox(index)[2] for index in (first, last)),
                 y=top - sorted(_baseline(layer, index) for index in inked)[1],
                 size=sorted(_size(layer, index) for index in inked)[1],
-                bold=all(_is_bold(layer, index) for index in inked),
+                bold=all(b"bold" in _font(layer, index) for index in inked),
             )
 
 
@@ -93,11 +98,13 @@ def _text(layer: pdfium.PdfTextPage, line: regex.Match[str]) -> str:
     def space(gap: regex.Match[str]) -> str:
         at = line.start() + gap.start()
         width = layer.get_charbox(at + 1, loose=True)[0] - layer.get_charbox(at - 1, loose=True)[2]
-        return "" if raw.FPDFText_IsGenerated(layer, at) == 1 and width < 0.3 * _size(layer, at - 1) else " "
+        return "" if raw.FPDFText_IsGenerated(layer, at) == 1 and width < _THIN * _size(layer, at - 1) else " "
 
     text = _SCRIPT_GAP.sub(space, line[0]).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     text = _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text)
-    return " ".join(_UNPRINTED.sub("", _SYMBOL.sub("•", text)).split())
+    if _SYMBOL.match(text) or (text[1:2].isspace() and b"dings" in _font(layer, line.start())):
+        text = "•" + text[1:]
+    return " ".join(_UNPRINTED.sub("", text).split())
 
 
 def _baseline(layer: pdfium.PdfTextPage, index: int) -> float:
@@ -113,7 +120,7 @@ def _size(layer: pdfium.PdfTextPage, index: int) -> float:
     return max(round(size, 1), 1) if math.isfinite(size) else 1
 
 
-def _is_bold(layer: pdfium.PdfTextPage, index: int) -> bool:
+def _font(layer: pdfium.PdfTextPage, index: int) -> bytes:
     name = ctypes.create_string_buffer(256)
     raw.FPDFText_GetFontInfo(layer, index, name, len(name), None)
-    return b"bold" in name.value.lower()
+    return name.value.lower()

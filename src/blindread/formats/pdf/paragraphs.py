@@ -15,8 +15,8 @@ _IS_HANGUL = regex.compile(r"\p{Hangul}+")
 _FIRST_WORD = regex.compile(rf"[{_UNSPACED}]|\S+")
 _WORD = regex.compile(r"\w+(?:-\w+)*")
 _LAST_WORD = regex.compile(r"(?r)\w*$")
-_BULLET = regex.compile(r"[•◦▪■□●○‣§·]")
-_LABEL = regex.compile(r"(?:[-–—*]|\(?(?:\d{1,3}|[a-z])[.)]|\d+(?:\.\d+)+\.?) ")
+BULLET = regex.compile(r"[•◦▪■□●○‣·]")
+_LABEL = regex.compile(r"(?:[-–—*o]|\(?(?:\d{1,3}|[a-z])[.)]|\d+(?:\.\d+)+\.?) ")
 _ENDED = regex.compile(r"[\p{Sentence_Terminal}:：][\p{Pe}\p{Pf}\"']*$")
 _MOST_NOTES = 10
 """How many footnotes may stand between the two halves of a paragraph that turns the page."""
@@ -44,9 +44,8 @@ def vocabulary(pages: list[list[Line]]) -> set[str]:
 
 
 def join(lines: list[Line], words: set[str]) -> str:
-    return "".join([*(_with_joint(a.text, b.text, words) for a, b in pairwise(lines)), lines[-1].text]).replace(
-        HYPHEN, "-"
-    )
+    text = "".join(_with_joint(above.text, line.text, words) for above, line in pairwise(lines)) + lines[-1].text
+    return text.replace(HYPHEN, "-")
 
 
 def _leading(pages: list[list[Line]]) -> float:
@@ -68,21 +67,24 @@ def _margins(page: list[Line]) -> Iterator[tuple[Line, float]]:
 
 
 def _continues(above: Line, line: Line, margin: float, leading: float) -> bool:
-    if abs(above.size - line.size) > 0.08 * line.size or _BULLET.match(line.text):
+    if abs(above.size - line.size) > 0.08 * line.size or BULLET.match(line.text):
         return False
     step = (line.y - above.y) / line.size
     turns = line.page != above.page or step < -1
     if not turns and step > 1.2 * leading:
         return False
     ended, is_full = bool(_ENDED.search(above.text)), _is_full(above, line, margin)
-    if _LABEL.match(line.text) and (ended or not is_full or _LABEL.match(above.text)):
+    follows_entry = _LABEL.match(above.text) and line.left - above.left < line.size / 2
+    if _LABEL.match(line.text) and (ended or not is_full or follows_entry):
         return False
     if above.text.endswith(HYPHEN):
         return True
-    if not ended and line.text[0].islower() and above.bold == line.bold:
-        return is_full or above.right - above.left > 15 * line.size
+    if not ended and above.bold == line.bold:
+        width = above.right - above.left
+        is_long = width > 15 * line.size and (line.text[0].islower() or width > 0.75 * (margin - above.left))
+        return is_full or is_long
     is_indented = line.left - above.left > 0.8 * line.size and not (
-        _LABEL.match(above.text) or _BULLET.match(above.text)
+        _LABEL.match(above.text) or BULLET.match(above.text)
     )
     return is_full and not (line.bold and not above.bold and ended) and not (ended and (turns or is_indented))
 
