@@ -176,5 +176,5 @@ def test_damage_raises_nothing_but_input_errors(format_, name):
 
 @pytest.mark.parametrize("name", ["a.json", "a.yml", "a.xcstrings"])
 def test_deep_nesting_is_refused(format_, name):
-    with pytest.raises(InputError, match="line 1 .*nest"):
+    with pytest.raises(InputError, match=r"line 1 .*nest"):
         format_.catalog(File(b"[" * 100_000, name))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from blindread.formats.keyed.messages import Message
 
 _WORD = re.compile(r"[^\W\d_]{2,}")
-_IDENTIFIER = re.compile(r"\S*(?:\w[._/]\w|[a-z][A-Z])\S*|")
+_IDENTIFIER = re.compile(r"(?=.*(?:\w[._/]\w|[a-z][A-Z]))\S+|")
 
 
 def sources(messages: Sequence[Message]) -> list[str | None]:

@@ -29,8 +29,9 @@ def parse(raw: str) -> Node:
     try:
         documents = list(_Parser(raw).documents())
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark
-        raise fault(raw, mark.index if mark else 0, f"is not valid YAML: {error.problem}") from error
+        at = error.problem_mark.index if error.problem_mark else 0
+        problem = "it is indented with a tab, not with spaces" if raw.startswith("\t", at) else error.problem
+        raise fault(raw, at, f"is not valid YAML: {problem}") from error
     roots = [each for each in documents if each.end > each.start]
     if len(roots) > 1:
         raise OtherKindOfFileError("it holds several YAML documents. Put the messages in a file of their own.")
