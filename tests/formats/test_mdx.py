@@ -55,7 +55,7 @@ def test_a_reader_sees_no_javascript(line_end):
     text = PAGE.replace("\n", line_end)
     assert [line.strip() for line in seen(text).split("\n") if line] == [
         *("Tea {time}", "# Brewing", "Warm the pot for {props.minutes} or {…}.", "[code]"),
-        *("- Wait a bit", "Type `<a b={c}>` or \\{this}."),
+        *("- Wait a bit", "Type `<a b={c}>` or {this}."),
     ]
     assert written(text, str) == text
 
@@ -76,6 +76,10 @@ def test_prose_that_looks_like_javascript_is_read(text):
 )
 def test_new_text_cannot_become_javascript(reply, expected):
     assert written("Tea <A />\ntime", lambda _: reply) == expected
+
+
+def test_an_escaped_placeholder_stays_escaped():
+    assert written("Hello \\{name}", str.upper) == "HELLO \\{name}"
 
 
 def test_imports_are_rebased():

@@ -16,7 +16,7 @@ _MOST_NAMED = 3
 # The library finds little coherence in any text of East Asia. This is what such text has, and at least how much of it.
 _TYPICAL = {
     "cp949": ("[가-힣]", 0.9),
-    **dict.fromkeys(("cp932", "euc_jp"), ("[ぁ-ん]", 0.15)),
+    **dict.fromkeys(("cp932", "euc_jp"), ("[ぁ-ヶ]", 0.3)),
     **dict.fromkeys(("gb18030", "cp950"), ("[的是不在一了有]", 0.03)),
 }
 _TYPICAL_COHERENCE = 0.5

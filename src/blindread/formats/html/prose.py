@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from html import unescape
+from itertools import pairwise
 
 from blindread.formats.html.parts import Part
 from blindread.formats.html.tokens import REFERENCE, Token, names
@@ -24,7 +25,7 @@ _NOT_AS_WRITTEN = re.compile(
     """,
     re.VERBOSE,
 )
-_ENDS_AN_ADDRESS = re.compile(r"[.,]?&(?:gt|lt|quot|nbsp)\b")
+_ENDS_AN_ADDRESS = re.compile(r"&(?:gt|lt|quot|nbsp)\b")
 _UNSPACED_PAIR = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 _FILE_NAME = re.compile(r"\S+\.(?:png|jpe?g|gif|svg|webp)", re.IGNORECASE)
 
@@ -105,19 +106,24 @@ def _end_of(pattern: re.Pattern[str], text: str, start: int, end: int) -> int:
     return found.end() if found else start
 
 
-def _text_masks(text: str, at: int, end: int) -> Iterator[Mask]:
-    while found := _NOT_AS_WRITTEN.search(text, at, end):
-        start, at = found.span()
+def _text_masks(text: str, start: int, end: int) -> Iterator[Mask]:
+    edges = [start, *(found.start() for found in _ENDS_AN_ADDRESS.finditer(text, start, end)), end]
+    for piece in pairwise(edges):
+        yield from _piece_masks(text, *piece)
+
+
+def _piece_masks(text: str, first: int, last: int) -> Iterator[Mask]:
+    for found in _NOT_AS_WRITTEN.finditer(text, first, last):
+        start, end = found.span()
         match found.lastgroup:
             case "space":
-                joins = "\n" in found[0] and _UNSPACED_PAIR.fullmatch(text[start - 1 : start] + text[at : at + 1])
-                yield Mask(start, at, "" if joins else " ")
+                joins = "\n" in found[0] and _UNSPACED_PAIR.fullmatch(text[start - 1 : start] + text[end : end + 1])
+                yield Mask(start, end, "" if joins else " ")
             case "reference" if (characters := unescape(found[0])) != found[0]:
-                yield Mask(start, at, characters)
+                yield Mask(start, end, characters)
             case "variable":
-                yield Mask(start, at, found[0])
+                yield Mask(start, end, found[0])
             case "statement":
-                yield Mask(start, at)
+                yield Mask(start, end)
             case "address":
-                at = overrun.start() if (overrun := _ENDS_AN_ADDRESS.search(text, start, at)) else at
-                yield Mask(start, at, "[link]")
+                yield Mask(start, end, "[link]")

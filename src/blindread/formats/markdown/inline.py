@@ -14,6 +14,7 @@ from blindread.formats.markdown.jsx import Jsx, stand_in
 from blindread.formats.markdown.syntax import SHORTCODE, TAG
 from blindread.text.addresses import ADDRESS
 from blindread.text.document import Mask
+from blindread.text.placeholders import PLACEHOLDER
 
 _MAX_LABEL = 999
 _MAX_PARENTHESES = 8
@@ -89,6 +90,8 @@ class _Scanner:
     def _jsx_mask(self, token: re.Match[str]) -> Mask | None:
         """A tag that HTML would end at the same place is left to be read as HTML."""
         start = token.start()
+        if self._jsx and token[0] == "\\{" and (placeholder := PLACEHOLDER.match(self._text, start + 1, self._end)):
+            return Mask(start, placeholder.end(), placeholder[0])  # parted from its backslash, it would be JSX
         end = self._jsx.end_of(start, self._end) if self._jsx else None
         if end is None or (token.lastgroup == "tag" and end == token.end()):
             return None
