@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Collection, Hashable, Sequence
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from blindread.checks.pairs import Alarm, AlarmKind, Pair, Setting
 from blindread.text import icu
@@ -10,12 +11,15 @@ from blindread.text.document import Prose
 from blindread.text.language import primary
 from blindread.text.placeholders import Found, blanked, find
 
-_KEY = re.compile(r"[A-Za-z][\w-]*(?:[._][\w-]+)+", re.ASCII)
+_KEY = re.compile(
+    r"(?!www\.|v\d)[A-Za-z][A-Za-z\d-]*+[._]\w[\w.-]*+(?<!\.)|(?=\d*[a-f])(?=[a-f]*\d)[a-f\d]{7,}", re.ASCII
+)
 _KEYS_IN_KEYED_FILE = 0.3
 _REACH = {"strings": 0, "prose": 1, "speech": 3}
 
 
-class Side(NamedTuple):
+@dataclass(slots=True)
+class Side:
     raw: str
     words: str
     """As long as `raw`, with all that is not prose blanked."""
@@ -23,8 +27,9 @@ class Side(NamedTuple):
     """Placeholders, tags and addresses. In a message, also those inside the format's own markup."""
 
 
-class Entry(NamedTuple):
-    index: int  # type: ignore[assignment]
+@dataclass(slots=True)
+class Entry:
+    index: int
     pair: Pair
     text: Side
     source: Side | None
@@ -75,10 +80,9 @@ def moved(
 def _keys(pairs: Sequence[Pair]) -> set[str]:
     """The sources that only name a message. Where many do, so does a lone word in small letters."""
     sources = [pair.source.text for pair in pairs if pair.source]
-    lone = [source for source in sources if " " not in source]
-    keys = {source for source in lone if _KEY.fullmatch(source) and not source.startswith("www.")}
+    keys = {source for source in sources if " " not in source and _KEY.fullmatch(source)}
     if len(keys) > _KEYS_IN_KEYED_FILE * len(sources):
-        keys |= {source for source in lone if source.isalpha() and source.islower()}
+        keys |= {source for source in sources if source.isalnum() and source.islower()}
     return keys
 
 

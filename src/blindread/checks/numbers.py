@@ -5,12 +5,14 @@ A number that only the text has is let pass, as the source may have it in words.
 
 import re
 from collections.abc import Collection, Hashable, Iterator, Sequence
+from itertools import islice
 
 from blindread.checks import numerals
 from blindread.checks.entries import Entry, Side, moved
 from blindread.checks.numerals import Number
 from blindread.checks.pairs import Alarm, Setting
 
+_MOST = 20
 _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _IN_NAME = re.compile(r"[A-Za-z_]-?$|&#x?$")
 _CONVERTED = re.compile(
@@ -20,6 +22,9 @@ _CONVERTED = re.compile(
 _HOUR = re.compile(r"(?::\d\d)?\s?(?:[ap]\.?m\b|h\b|Uhr|[時时点點시])|:\d\d", re.IGNORECASE)
 _DATE = re.compile(r"\b(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4})\b")
 _LABEL = re.compile(r"[\s\0#*(]*(?:\d+[.)]|\d+(?:\.\d+)+\.?)\s")
+_IN_CODE = re.compile(r"[A-Z]+\d")
+_EXAMPLES = re.compile(r"\be\.g\.[\d\W]*(?:[ap]m\b[\d\W]*)*$")
+_FOOTER = re.compile(r"\W*Page \d+ of \d+\W*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -29,13 +34,14 @@ def alarms(entries: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
         if not source or not (digits := _DIGITS.findall(source.words)) or {*digits} <= {*_DIGITS.findall(text.words)}:
             continue
         gained, lost = moved(entries, at, setting, _values)
-        missing = _absent(source, _values(text) | gained)
-        missing = [each for each in missing if not _may_go(each, source, entry, setting)]
+        absent = {each.text: each for each in _absent(source, _values(text) | gained)}
+        missing = [each for each in islice(absent.values(), _MOST) if not _may_go(each, source, entry, setting)]
         added = _absent(text, _values(source) | lost) if missing else []
+        added = [each for each in added if not _is_layout(each, text.words)]
         # Which of several stands for which is not known, so the nearest in spelling is named.
-        for old in {each.text: each for each in missing}.values():
+        for old in missing:
             if added:
-                new = max(added[:20], key=lambda each: len({*each.text} & {*old.text}))  # noqa: B023
+                new = max(added[:_MOST], key=lambda each: len({*each.text} & {*old.text}))
                 added.remove(new)
                 comment = f"The source has {old.text}, which is missing, and no {new.text}."
                 yield entry.alarm("number", "major", comment, (new.start, new.end), old.text)
@@ -82,11 +88,13 @@ def _has(number: Number, side: Side, there: Collection[Hashable]) -> bool:
 
 
 def _may_go(number: Number, source: Side, entry: Entry, setting: Setting) -> bool:
-    """Part of a name, a list's label, a month, a measure that gets converted, or something that a word can say."""
+    """Part of a name, a list's label, a page number, a sample input, a month, a measure to convert, or a word."""
     words = source.words
     if _IN_NAME.search(words, max(number.start - 3, 0), number.start) or _CONVERTED.match(words, number.end):
         return True
-    if setting.layout == "prose" and (label := _LABEL.match(words)) and number.end <= label.end():
+    if _IN_CODE.match(words, number.end) or (setting.layout == "prose" and _is_layout(number, words)):
+        return True
+    if setting.layout == "strings" and _EXAMPLES.search(words, max(number.start - 100, 0), number.start):
         return True
     if date := _DATE.search(words, max(number.start - 8, 0), number.end + 9):
         there = _values(entry.text)
@@ -94,11 +102,16 @@ def _may_go(number: Number, source: Side, entry: Entry, setting: Setting) -> boo
         if len(lacking) == 1 and int(lacking[0]) <= 12 and not _DATE.search(entry.text.words):
             return True
     whole = [int(value) for value in number.values if value.isdecimal() and len(value) < 10]
-    if whole and not _is_replaced(whole[0], entry, source):
+    if whole and not _is_replaced(entry, source):
         return numerals.may_be_spelt(whole[0], entry.text.words, setting.lang)
     return "0.5" in number.values and not _DIGITS.search(entry.text.words)
 
 
-def _is_replaced(value: int, entry: Entry, source: Side) -> bool:
+def _is_layout(number: Number, words: str) -> bool:
+    label = _LABEL.match(words) or _FOOTER.fullmatch(words)
+    return label is not None and number.end <= label.end()
+
+
+def _is_replaced(entry: Entry, source: Side) -> bool:
     """Whether the text has as many numbers in digits as the source, so that another stands in this one's place."""
-    return value > 1 and len(_DIGITS.findall(entry.text.words)) == len(_DIGITS.findall(source.words))
+    return len(_DIGITS.findall(entry.text.words)) == len(_DIGITS.findall(source.words))

@@ -8,19 +8,19 @@ from typing import NamedTuple
 
 from blindread.text.language import primary
 
-_NUMBER = re.compile(r"\d++(?:[.,·٫٬'’]\d++|[ \u00a0\u2009\u202f]\d{3}(?!\d))*+")
+_NUMBER = re.compile(r"\d{1,30}+(?:[.,·٫٬'’]\d{1,30}+|[ \u00a0\u2009\u202f]\d{3}(?!\d)){0,9}+")
 _DIGITS = re.compile(r"\d+")
 _GROUPED = re.compile(r"([1-9]\d{0,2}(?:(\D)(?:\d{2,3}\2)*\d{3})|\d+)(?:(?!\2)[.,·٫](\d+))?")
 _DECIMAL = re.compile(r"(\d+)[.,·٫](\d+)")
 _SCALE = re.compile(
-    r"\s?(?:[千万萬亿億兆百천만억조백]|(?:[kKMB]|bn|m)\b|(?i:thousand|tausend|tsd|mil|mio|mrd|mln|mld|[bt]r?ill?|tys|lakh|crore"
-    r"|тыс|мил|млн|млрд|трлн|трил|hundred|ribu|juta|bin\b|ngh|tri|tỷ|ألف|مليون|مليار|लाख|करोड))"
+    r"\s?(?:[千万萬亿億兆百천만억조백]|"
+    r"(?:[kKMB]|bn|m)\b|(?i:thousand|tausend|tsd|mil|mio|mrd|mln|mld|[bt]r?ill?|tys"
+    r"|тыс|мил|млн|млрд|трлн|трил|lakh|crore|hundred|ribu|juta|bin\b|ngh|tri|tỷ|ألف|مليون|مليار|लाख|करोड))"
 )
 _HAN_DIGITS = dict(zip("〇零一二两兩三四五六七八九", (0, 0, 1, 2, 2, 2, 3, 4, 5, 6, 7, 8, 9), strict=True))
 _UNITS = dict(zip("十百千십백천万萬만亿億억兆조", (1, 2, 3, 1, 2, 3, 4, 4, 4, 8, 8, 8, 12, 12), strict=True))
-_COUNTED = re.compile(
-    rf"(?:(?:\d[\d,]{{0,15}}+(?:\.\d{{1,9}}+)?+)?[{''.join(_UNITS)}{''.join(_HAN_DIGITS)}] ?){{1,16}}+\d{{0,9}}"
-)
+_COUNTING_SIGN = re.compile(f"[{''.join((*_UNITS, *_HAN_DIGITS))}]")
+_COUNTED = re.compile(rf"(?:(?:\d[\d,]{{0,15}}+(?:\.\d{{1,9}}+)?+)?{_COUNTING_SIGN.pattern} ?){{1,16}}+\d{{0,9}}")
 _COUNTED_PART = re.compile(r"\d[\d,]*(?:\.\d+)?|\S")
 _ROMAN = re.compile(r"\b(X{0,3})(IX|IV|V?I{0,3})(?<=[IVX])(?:e|ème)?\b")
 _ROMAN_UNITS = ("", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX")
@@ -70,7 +70,7 @@ def scaled(number: Number) -> set[str]:
 
 def counted(text: str) -> Iterator[tuple[str, int, int]]:
     """The value and span of each number such as 三十五, 1万2000 or 3억 5천만, and of each Roman one."""
-    for match in _COUNTED.finditer(text):
+    for match in _COUNTED.finditer(text) if _COUNTING_SIGN.search(text) else ():
         total = group = digits = Decimal(0)
         for part in _COUNTED_PART.findall(match[0]):
             if part not in _UNITS:

@@ -59,11 +59,11 @@ def _by_identity(side: Side) -> dict[str, Found]:
 
 
 def _with_inner(found: Sequence[Found]) -> Iterator[Found]:
-    """Also the placeholder that is all of an attribute's value, as in `<a href="%s">`."""
+    """Also those in an attribute's value that begins with one, as in `<a href="%s">`."""
     for each in found:
         yield each
         if each.kind == "tag":
-            for value in re.finditer(r"""\b(?:href|src|title|alt)=["']([%${][^"']*)""", each.text):
+            for value in re.finditer(r"""=["']([%${][^"']*)""", each.text):
                 for inner in find(value[1], in_message=True):
                     at = each.start + value.start(1)
                     yield inner._replace(start=at + inner.start, end=at + inner.end)

@@ -1,7 +1,6 @@
 """A text has its source's tags, and closes them as the source does."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -14,9 +13,9 @@ _ID = re.compile(r"""\sid=["']([^"']*)""")
 _XLIFF = frozenset({"g", "x", "bx", "ex", "ph", "pc", "sc", "ec", "bpt", "ept", "it"})
 # Line breaks and notes for translators come and go.
 _FREE = frozenset({"br", "wbr", "xliff:g", "mrk", "sm", "ruby", "rt", "rp", "rb", "bdi"})
-# Where a person reads running text, its emphasis follows the habits of the language.
-_STYLE = frozenset({"b", "i", "u", "em", "strong", "span", "font", "c", "v", "lang", "sup", "sub", "q", "cite", "abbr"})
-_STYLE |= {"a", "code", "tt", "var", "dfn", "kbd", "samp", "small", "p"}
+# In running text, italics and the choice of blocks follow the habits of the language, and Markdown may replace a tag.
+_KEPT_IN_PROSE = frozenset({"a", "b", "strong", "img", "kbd"})
+_MARKDOWN = re.compile(r"\*\*|__|`|\][(\[]")
 
 
 class _Tag(NamedTuple):
@@ -28,22 +27,30 @@ class _Tag(NamedTuple):
 
 
 def alarms(entries: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
-    for at, entry in enumerate(entries):
+    """A cue's tags only style it, and a player closes them."""
+    for at, entry in enumerate(entries if setting.layout != "speech" else ()):
         if not entry.source or ("<" not in entry.text.raw and "<" not in entry.source.raw):
             continue
         ours, theirs = _tags(entry.text, setting), _tags(entry.source, setting)
         if [tag.identity for tag in ours] == [tag.identity for tag in theirs]:
             continue
-        if (stray := _unpaired(ours, theirs)) and not _unpaired(theirs, theirs) and setting.layout != "speech":
+        if (stray := _unpaired(ours, theirs)) and not _unpaired(theirs, theirs):
             comment = f"The tag {stray.text} has no partner, or is in the wrong order."
             yield entry.alarm("tag", "major", comment, (stray.start, stray.end))
-        elif setting.task != "summarize":
-            gained, lost = moved(entries, at, setting, lambda side: [tag.identity for tag in _tags(side, setting)])
-            if missing := [tag.text for tag in _beyond(theirs, ours, setting) if tag.identity not in gained]:
-                yield entry.alarm("tag", "major", f"The source's {', '.join(missing)} is missing.", None, missing[0])
-            elif added := [tag for tag in _beyond(ours, theirs, setting) if tag.identity not in lost]:
+        elif setting.layout == "strings":
+            if missing := _beyond(theirs, ours):
+                yield entry.alarm("tag", "major", _missing(missing), None, missing[0].text)
+            elif added := _beyond(ours, theirs):
                 comment = f"The tag {added[0].text} is not in the source."
                 yield entry.alarm("tag", "minor", comment, (added[0].start, added[0].end))
+        elif setting.task != "summarize" and not _MARKDOWN.search(entry.text.raw):
+            gained, _ = moved(entries, at, setting, lambda side: [tag.name for tag in _tags(side, setting)])
+            if missing := [tag for tag in _beyond(theirs, ours) if tag.name in _KEPT_IN_PROSE - gained]:
+                yield entry.alarm("tag", "minor", _missing(missing), None, missing[0].text)
+
+
+def _missing(tags: Sequence[_Tag]) -> str:
+    return f"The text lacks the source's {', '.join(tag.text for tag in tags)}."
 
 
 def _tags(side: Side, setting: Setting) -> list[_Tag]:
@@ -74,11 +81,7 @@ def _unpaired(tags: Sequence[_Tag], in_source: Sequence[_Tag]) -> _Tag | None:
     return opened[0] if opened else None
 
 
-def _beyond(these: Sequence[_Tag], those: Sequence[_Tag], setting: Setting) -> Iterator[_Tag]:
+def _beyond(these: Sequence[_Tag], those: Sequence[_Tag]) -> list[_Tag]:
     """One of each kind of tag that only these have. A translation may split a bold phrase in two, or join two."""
-    seen = Counter(tag.identity for tag in those)
-    for tag in these:
-        if not tag.text.startswith("</") and (setting.layout == "strings" or tag.name not in _STYLE):
-            if not seen[tag.identity]:
-                yield tag
-            seen[tag.identity] += 1
+    shared = {tag.identity for tag in those}
+    return list({tag.identity: tag for tag in these if tag.identity not in shared and tag.text[1] != "/"}.values())

@@ -15,8 +15,11 @@ _NEVER_NAMES = re.compile(
     r"|skip|submit|thanks|the|today|tomorrow|try|undo|warning|welcome|yes|yesterday|you|your",
     re.IGNORECASE,
 )
+_LABEL = re.compile(r"\w+(?: [A-Z]\w*)? (?:\d[\d.]*|\([^()]*\))")
+"""Such as `Version 2.0` and `français (French)`."""
 _LEAST_IN_SAME_SCRIPT = 3
-_LEAST_IN_TITLE = 6
+_LEAST_UNSPACED = 6
+_LONGEST_UNIT = 3
 
 
 class _Usage:
@@ -60,17 +63,17 @@ def alarms(entries: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
 def _needs_translating(entry: Entry, setting: Setting, usage: _Usage) -> bool:
     own, text = scripts.own_letter(setting.lang), entry.text.words
     words = [word for word in scripts.words(text) if len(word) > 2]
-    if not words or not entry.source:
+    if not words or not entry.source or _LABEL.fullmatch(text):
         return False
     if own and own.search(text) and not setting.source_lang and scripts.UNSPACED.search(text):
         return False
-    if len(scripts.UNSPACED.findall(text)) >= _LEAST_IN_TITLE:
+    if len(scripts.UNSPACED.findall(text)) >= _LEAST_UNSPACED:
         return not own or not all(map(own.match, scripts.UNSPACED.findall(text)))
     if words[0].lower() != "new" and _NEVER_NAMES.fullmatch(words[0]) and words[0].lower() not in usage.kept:
         return len(words) == 1 or not all(map(str.istitle, words)) or words[-1].lower() in usage.common
-    common = [word for word in words if scripts.is_common(word)]
+    common = [word for word in scripts.words(text) if scripts.is_common(word) or word == "Error"]
     if own and not own.search(text):
         ordinary = common or (words if all(word.lower() in usage.common for word in words) else [])
-        is_unit = len(words) == 1 and len(words[0]) <= 3
-        return not is_unit and any(word.lower() not in usage.kept for word in ordinary)
+        new = [word for word in ordinary if word.lower() not in usage.kept]
+        return len("".join(new)) > _LONGEST_UNIT or (len(words) > 1 and any(word in words for word in new))
     return len(scripts.words(text)) >= _LEAST_IN_SAME_SCRIPT and any(word not in usage.kept for word in common)

@@ -27,7 +27,7 @@ _NAMED = rf"""
 """
 _PERCENT = r"""
       %%
-    | (?! (?<=\d) % -? [A-Za-z]{2} )    # 50%off and 20%-ige are words.
+    | (?! (?: (?<=\d)% | %-(?![sd]) ) [A-Za-z]{2} )    # 50%off and %-encoding are words.
       % (?: \d++\$ | \[\d++\] | \( [\w.-]++ \) | <\w++> )? [-+\#0,]*+ (?: \d++ | \* )? (?: \. (?: \d++ | \* ) )?
       (?: (?: hh? | ll? | [qLzjt] )? [diuoxXfFeEgGcs@] | t[A-Za-z] | [A-Za-z] (?![A-Za-z]) | [HM] (?=h|min) )
     | % [_^:] [A-Za-z] (?![A-Za-z])
@@ -61,7 +61,7 @@ class Found(NamedTuple):
 
 
 def masks(prose: Prose, *, in_message: bool) -> list[Mask]:
-    """What is not prose, in order, outside the masks that `prose` has. A program's message has more kinds than prose."""
+    """What is not prose, in order, outside the masks that `prose` has. A program's message has the most kinds."""
     text = blanked(prose.text, prose.masks)
     message = icu.parse(text) if in_message and icu.has_choice(text) else None
     made = sorted(icu.syntax(message), key=_start) if message else []
@@ -95,7 +95,8 @@ def addresses(text: str) -> list[Found]:
 
 def blanked(text: str, spans: Iterable[Mask | Found]) -> str:
     """The spans are in order, and do not overlap."""
-    parts, at = [], 0
+    parts: list[str] = []
+    at = 0
     for span in spans:
         parts += (text[at : span.start], BLANK * (span.end - span.start))
         at = span.end

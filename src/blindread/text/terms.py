@@ -14,7 +14,7 @@ _TAKES_PREFIXES = re.compile(r"[\u0590-\u06ff]")
 _GAP = r"[\s\-\u2010\u2011・]*+"
 
 _VOWELS = "aeiouyаеиоуыэюяіьαεηιουωة"
-_ADJECTIVE_OR_VERB = re.compile(r"(?<=\w{4})(?:e[mnrs]|[ai]r|[aeiou]s|um|al|ть(?:ся)?|[οηα]σ)$")
+_ADJECTIVE_OR_VERB = re.compile(r"(?<=\w{4})(?:e[mnrs]|(?<=e[lr])n|[ai]r|[aeiou]s|um|al|ть(?:ся)?|[οηα]σ)$")
 _FLEETING_VOWEL = re.compile(r"(?<=\w\w)(?:i?e|[ое])(?=[kclrnкцнлр]$)")
 _EAST_ASIAN_ENDING = re.compile(r"(?<=..)(?:하다|되다|する|ー)$|(?<=[\u4e00-\u9fff])[うくぐすつぬぶむるい]$|(?<=..)다$")
 _SHORT_ENDING = "(?:[aeiouy]?s|e[mnrd]|ern|ing|[aeiouynx]|o[mvw]|ach|ami|[^\\W\\da-z]{1,3})?"
@@ -116,8 +116,7 @@ def _inflected(word: str) -> str:
         return re.escape(word) + ("s?" if word.isascii() and word.isalpha() else "")
     stem = _ADJECTIVE_OR_VERB.sub("", word).rstrip(_VOWELS)
     stem = stem if len(stem) >= 3 else word[:3]
-    spelt = _FLEETING_VOWEL.sub(r"(?:\g<0>)?", stem) if len(stem) >= _LEAST_IN_COMPOUND else stem
     if len(stem) >= _LEAST_IN_COMPOUND:
-        return f"{spelt}[{_SPACED}]{{0,6}}"
-    whole = f"{word}[{_SPACED}]{{0,3}}|" if len(word) > 3 else ""
+        return _FLEETING_VOWEL.sub(r"(?:\g<0>)?", stem) + f"[{_SPACED}]{{0,6}}"
+    whole = re.sub("al$", "a(?:l|ux|is)", word) + f"[{_SPACED}]{{0,3}}|" if len(word) > 3 else ""
     return f"(?:{whole}{stem}{_SHORT_ENDING}(?![{_SPACED}]))"
