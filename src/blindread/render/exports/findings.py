@@ -1,0 +1,156 @@
+"""Notes and a panel's divergences in one shape, so that no export has to tell them apart."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from blindread.log.events import RulingName, Severity
+from blindread.log.folds.notes import PERSON
+from blindread.log.panel import Divergence, PanelReport
+from blindread.log.report import Note, Remark, Report, ReportedDocument
+from blindread.render import safe
+from blindread.render.panel import takers
+from blindread.text.lines import Lines
+
+_WHOLE_TEXT = ("markdown", "plain", "mdx", "html")
+"""Formats whose `text` is the file itself, so that the end of a quote is known there too."""
+_NO_LINES = ("docx", "xlsx", "pdf")
+
+
+class Detail(NamedTuple):
+    label: str
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    id: str
+    path: str
+    section: str
+    kind: str
+    severity: Severity | None
+    """None for a divergence that `--fail-on` does not count."""
+    quote: str
+    span: tuple[int, int] | None
+    """In the document's `text`."""
+    line: int | None
+    """In the file. Without a `column`, it is only the first line of the section."""
+    column: int | None
+    end: tuple[int, int] | None
+    """The line and column in the file just after the quote."""
+    where: str | None
+    remarks: tuple[Remark, ...]
+    details: tuple[Detail, ...]
+    """All else that is known of it, in the order to show it in."""
+    ruling: RulingName | None = None
+
+    @property
+    def dismissed(self) -> bool:
+        return self.ruling == "dismissed"
+
+    @property
+    def title(self) -> str:
+        return ", ".join(filter(None, (self.kind, self.severity, "dismissed" if self.dismissed else None)))
+
+    @property
+    def place(self) -> str:
+        position = ":".join(str(part) for part in (self.path, self.line, self.column) if part)
+        return f"{position} ({self.where})" if self.where else position
+
+    @property
+    def comments(self) -> list[Detail]:
+        """Each comment once, labelled with all who made it."""
+        authors: dict[str, dict[str, None]] = {}
+        for remark in self.remarks:
+            authors.setdefault(remark.comment, {})[remark.reviewer] = None
+        return [Detail(", ".join(names), comment) for comment, names in authors.items()]
+
+    @property
+    def message(self) -> str:
+        """All but the file and line, as plain lines."""
+        subject = ": ".join(filter(None, (self.where, self.quote and f'"{self.quote}"')))
+        comments = (f"{text} ({label})" for label, text in self.comments)
+        details = (f"{label}: {text}" for label, text in self.details)
+        return "\n".join(safe.one_line(line) for line in (subject, *comments, *details) if line)
+
+
+class _Page:
+    def __init__(self, document: ReportedDocument) -> None:
+        self._document = document
+        self._lines = Lines(document.text) if document.format in _WHOLE_TEXT else None
+        self._section_lines = {section.id: section.line for section in document.sections}
+
+    def section_at(self, offset: int) -> str:
+        sections = self._document.sections
+        return sections[max(bisect_right(sections, offset, key=lambda section: section.start) - 1, 0)].id
+
+    def position(self, found: Note | Divergence, section: str) -> tuple[int | None, int | None]:
+        if self._document.format in _NO_LINES:
+            return None, None
+        return (found.line, found.column) if found.line else (self._section_lines.get(section), None)
+
+    def end(self, found: Note | Divergence) -> tuple[int, int] | None:
+        return self._lines.position(found.end) if self._lines and found.column and found.end is not None else None
+
+
+def findings(report: Report) -> list[Finding]:
+    """In the report's own order."""
+    pages = {document.path: _Page(document) for document in report.documents}
+    found = [_finding(note, note.section, pages.get(note.path)) for note in report.notes]
+    if isinstance(report, PanelReport):
+        for point in report.divergences:
+            page = pages.get(point.path)
+            anchored_in = page.section_at(point.start) if page and point.start is not None else None
+            found.append(_finding(point, anchored_in or report.stages[point.stage - 1].section, page))
+    return found
+
+
+def worst_first(found: list[Finding]) -> list[Finding]:
+    return sorted(found, key=lambda each: (each.dismissed, each.severity != "major", each.severity is None))
+
+
+def _finding(found: Note | Divergence, section: str, page: _Page | None) -> Finding:
+    note = found if isinstance(found, Note) else None
+    line, column = page.position(found, section) if page else (found.line, found.column)
+    return Finding(
+        id=found.id,
+        path=found.path,
+        section=section,
+        kind=found.kind if isinstance(found, Note) else found.diagnosis,
+        severity=found.severity,
+        quote=found.quote,
+        span=None if found.start is None or found.end is None else (found.start, found.end),
+        line=line,
+        column=column,
+        end=page.end(found) if page else None,
+        where=found.where if isinstance(found, Note) else None,
+        remarks=tuple(note.remarks) if note else (),
+        details=tuple(_about_note(found) if isinstance(found, Note) else _about_divergence(found)),
+        ruling=note.ruling if note else None,
+    )
+
+
+def _about_note(note: Note) -> Iterator[Detail]:
+    if note.quote and not note.anchored:
+        yield Detail("Unanchored", note.why_unanchored or "its place is not known")
+    if note.source_quote:
+        yield Detail("Source", note.source_quote)
+    elif note.source is not None and note.kind == "suspect" and note.ruling is None:
+        yield Detail("Source", note.source or "(nothing matches this passage)")
+    if note.ruling and (note.origin != "judge" or note.ruled_by == PERSON):
+        label = "Odd in the source too" if note.ruling == "source" else note.ruling.capitalize()
+        yield Detail(label, f"{note.reason} ({note.ruled_by})" if note.reason else f"by {note.ruled_by}")
+    if note.fix is not None and note.ruling != "dismissed":
+        yield Detail("Fix", note.fix or "(leave it out)")
+
+
+def _about_divergence(point: Divergence) -> Iterator[Detail]:
+    if not point.anchored:
+        yield Detail("Unanchored", "its place is not known")
+    for number, reading in enumerate(point.readings, 1):
+        yield Detail(f"Reading {number}", f"{reading.reading} ({takers(reading)})")
+    if point.question:
+        yield Detail("Question", point.question)
+    if point.resolved_at:
+        yield Detail("Resolved", f"at stage {point.resolved_at}")

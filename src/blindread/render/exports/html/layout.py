@@ -1,0 +1,123 @@
+"""From a report to what the page shows: parts, cut into paragraphs, cut into pieces wherever a mark starts or ends."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
+
+from blindread.log.report import Report, ReportedDocument, ReportedSection, Verdict
+from blindread.render.exports import outcome
+from blindread.render.exports.findings import Finding
+from blindread.render.exports.html.direction import Direction, direction
+
+_BLANK_LINES = re.compile(r"\r?\n(?:[ \t]*\r?\n)+")
+_HEADING = re.compile(r"#{1,6} [^\n]*\s*")
+_FAMILIES = {
+    **dict.fromkeys(("naturalness", "complex", "undetermined"), "wording"),
+    **dict.fromkeys(("suspect", "omission", "addition", "mistranslation", "ambiguous", "misread"), "meaning"),
+}
+
+
+class Numbered(NamedTuple):
+    number: int
+    finding: Finding
+
+
+class Piece(NamedTuple):
+    text: str
+    under: Sequence[Finding]
+    """The findings whose quotes cover it."""
+    ending: Sequence[Numbered]
+    """Those whose quotes end with it."""
+
+
+class Paragraph(NamedTuple):
+    pieces: Sequence[Piece]
+    notes: Sequence[Numbered]
+    direction: Direction
+    is_heading: bool
+
+
+@dataclass(slots=True)
+class Part:
+    section: ReportedSection
+    unplaced: list[Numbered] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
+    problems: list[outcome.Problem] = field(default_factory=list)
+    rows: list[list[Paragraph]] = field(default_factory=list)
+    """Only the first paragraph of a row has notes. They stand beside the whole row."""
+
+
+class Sheet(NamedTuple):
+    document: ReportedDocument
+    direction: Direction
+    parts: Sequence[Part]
+
+
+def family(finding: Finding) -> str:
+    """Which of the page's few looks it takes."""
+    return "dismissed" if finding.dismissed else _FAMILIES.get(finding.kind, "check")
+
+
+def sheets(report: Report, found: Sequence[Finding]) -> list[Sheet]:
+    parts = {(each.path, section.id): Part(section) for each in report.documents for section in each.sections}
+    for verdict in report.verdicts:
+        parts[verdict.path, verdict.section].verdicts.append(verdict)
+    for problem in outcome.problems(report):
+        if part := parts.get((problem.path, problem.section or "")):
+            part.problems.append(problem)
+    order = {key: index for index, key in enumerate(parts)}
+    in_order = sorted(found, key=lambda each: (order[each.path, each.section], each.span is None, each.span))
+    marks: defaultdict[tuple[str, str], list[_Mark]] = defaultdict(list)
+    for number, finding in enumerate(in_order, 1):
+        key, note = (finding.path, finding.section), Numbered(number, finding)
+        if finding.span:
+            marks[key].append(_Mark(*finding.span, note))
+        else:
+            parts[key].unplaced.append(note)
+    made = []
+    for document in report.documents:
+        sheet = Sheet(document, direction(document.text), [parts[document.path, each.id] for each in document.sections])
+        for part in sheet.parts:
+            for paragraph in _paragraphs(sheet, part.section, marks[document.path, part.section.id]):
+                if paragraph.notes or not part.rows:
+                    part.rows.append([])
+                part.rows[-1].append(paragraph)
+        made.append(sheet)
+    return made
+
+
+class _Mark(NamedTuple):
+    start: int
+    end: int
+    note: Numbered
+
+
+def _paragraphs(sheet: Sheet, section: ReportedSection, marks: Sequence[_Mark]) -> Iterator[Paragraph]:
+    """`marks` are in order. A quote that runs over a blank line keeps its paragraphs together."""
+    text = sheet.document.text
+    start = min([section.start, *(mark.start for mark in marks)])
+    last = max([section.start + len(text[section.start : section.end].rstrip()), *(mark.end for mark in marks)])
+    gaps = [*(gap.span() for gap in _BLANK_LINES.finditer(text, start, last)), (last, last + 1)]
+    taken = 0
+    own: list[_Mark] = []
+    for end, following in gaps:
+        while taken < len(marks) and marks[taken].start < following:
+            own.append(marks[taken])
+            taken += 1
+        if any(mark.end > end for mark in own):
+            continue
+        if own or start < end:
+            is_heading = sheet.document.format in ("markdown", "mdx") and bool(_HEADING.fullmatch(text, start, end))
+            pieces, notes = list(_pieces(text, start, end, own)), [mark.note for mark in own]
+            yield Paragraph(pieces, notes, direction(text[start:end], sheet.direction), is_heading)
+        start, own = following, []
+
+
+def _pieces(text: str, start: int, end: int, marks: Sequence[_Mark]) -> Iterator[Piece]:
+    edges = sorted({start, end, *(edge for mark in marks for edge in (mark.start, mark.end))})
+    for left, right in pairwise([start, *edges]):  # The first piece is empty, for an empty quote at the very start.
+        under = [mark.note.finding for mark in marks if mark.start <= left < right <= mark.end]
+        yield Piece(text[left:right], under, [mark.note for mark in marks if mark.end == right])

@@ -1,0 +1,114 @@
+"""A comment for a pull request, in GitHub's Markdown."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from blindread.log.panel import PanelReport
+from blindread.log.report import Correction, ReadReport, Report, Verdict
+from blindread.render import safe
+from blindread.render.exports import outcome
+from blindread.render.exports.findings import Finding, findings, worst_first
+from blindread.render.results import CORRECTED
+
+MOST_CHARACTERS = 64_000
+"""GitHub refuses a comment of more than 65,536."""
+_MOST_BESIDE_FINDINGS = 8_000
+_MOST_IN_ONE_TEXT = 1_500
+
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]|^[-+=]|(?<=\d)[.)](?= |$)")
+_LINKED = re.compile(r"@|#(?=\d)|\bGH-(?=\d)|\bwww(?=\.)|:(?=//|[\w+-]{1,40}:)", re.IGNORECASE)
+"""Mentions, issue numbers, addresses and emoji. GitHub finds these after it has undone the backslashes."""
+_WORD_JOINER = "&#8288;"
+
+
+def render(report: Report) -> str:
+    found = findings(report)
+    head = f"## blindread {_text(report.job)}\n\n"
+    if warning := outcome.warning(report):
+        head += f"> [!CAUTION]\n> {_text(warning)}\n\n"
+    head += f"{outcome.totals(report, found)} Run `{report.run}`.\n\n"
+    undone = [f"- **{each.kind}** {_text(each.place)}: {_text(each.message)}\n" for each in outcome.problems(report)]
+    head += _fitted("### Not done\n\n", undone, _MOST_BESIDE_FINDINGS)
+    your_word = _fitted("### Your word\n\n", list(map(_correction, report.corrections)), _MOST_BESIDE_FINDINGS)
+    room = MOST_CHARACTERS - _length(head + your_word)
+    if isinstance(report, ReadReport):
+        return head + _reading(report, room) + your_word
+    body = _map(report) if isinstance(report, PanelReport) else ""
+    body += _fitted("### Findings\n\n", list(map(_finding, worst_first(found))), room - _length(body))
+    verdicts = _fitted("", list(map(_verdict, report.verdicts)), room - _length(body))
+    return head + body + your_word + (verdicts and f"<details><summary>Verdicts</summary>\n\n{verdicts}</details>\n")
+
+
+def _fitted(head: str, entries: Sequence[str], room: int) -> str:
+    """As many entries as there is room for, and a line on the rest."""
+    room -= _length(head)
+    for number, entry in enumerate(entries):
+        room -= _length(entry)
+        if room < 0:
+            rest = f"\n*{len(entries) - number:,} more did not fit. `--format html` has them all.*\n\n"
+            return "".join((head, *entries[:number], rest)) if number else rest
+    return "".join((head, *entries, "\n")) if entries else ""
+
+
+def _length(text: str) -> int:
+    """In UTF-16 units, which is never fewer than characters."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _text(text: str) -> str:
+    text = safe.one_line(text).strip()
+    if len(text) > _MOST_IN_ONE_TEXT:
+        text = f"{text[:_MOST_IN_ONE_TEXT]}…"
+    return _LINKED.sub(lambda found: found[0] + _WORD_JOINER, _MARKUP.sub(r"\\\g<0>", text))
+
+
+def _finding(finding: Finding) -> str:
+    title = f"~~{_text(finding.title)}~~" if finding.dismissed else f"**{_text(finding.title)}**"
+    lines = [f"- {title} {_text(finding.place)} `{finding.id}`"]
+    if finding.quote:
+        lines.append(f"  > {_text(finding.quote)}")
+    lines += (f"  - {_text(text)} ({_text(label)})" for label, text in finding.comments)
+    lines += (f"  - **{label}:** {_text(text)}" for label, text in finding.details)
+    return "\n".join(lines) + "\n"
+
+
+def _verdict(verdict: Verdict) -> str:
+    return f"- {_text(verdict.path)} `{verdict.section}`: {_text(verdict.verdict)} ({_text(verdict.reviewer)})\n"
+
+
+def _correction(correction: Correction) -> str:
+    about = f' on "{correction.about}"' if correction.about else ""
+    signed = ": ".join(filter(None, (f"{correction.author}, {correction.at[:10]}", correction.why)))
+    value = _text(correction.value or "(removed)")
+    return f"- **{correction.state}** {_text(correction.target + about)}: {value} ({_text(signed)})\n"
+
+
+def _map(report: PanelReport) -> str:
+    rows = (
+        [
+            str(stage.stage),
+            f"{stage.path}:{stage.line}",
+            *(tier.state for tier in stage.tiers.values()),
+            stage.diagnosis,
+        ]
+        for stage in report.stages
+    )
+    table = _table(["stage", "where", *report.tiers, "diagnosis"], rows, _MOST_BESIDE_FINDINGS)
+    said = [f"{_text(each)}\n\n" for each in (report.result, *report.limits) if each]
+    return table + _fitted("", said, _MOST_BESIDE_FINDINGS)
+
+
+def _reading(report: ReadReport, room: int) -> str:
+    summary = f"{_text(report.summary or '')}{f' ({CORRECTED})' * report.summary_corrected}\n\n"
+    return summary + _table(["id", *report.fields], _items(report), room - _length(summary))
+
+
+def _items(report: ReadReport) -> Iterator[list[str]]:
+    for item in report.items:
+        marks = dict.fromkeys(item["corrected"] or (), f" ({CORRECTED})")
+        yield [f"{item[name] or ''}{marks.get(name, '')}" for name in ("id", *report.fields)]
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[str]], room: int) -> str:
+    first, *rest = (f"| {' | '.join(map(_text, row))} |\n" for row in (header, *rows))
+    return _fitted(f"{first}{'| --- ' * len(header)}|\n", rest, room)

@@ -1,0 +1,71 @@
+"""How a run ended. Every export states this, so that one which found nothing because it failed never looks clean."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from blindread.log.panel import PanelReport
+from blindread.log.report import ReadReport, Report, WriteReport
+from blindread.render.exports.findings import Finding
+from blindread.render.terminal import count
+
+_UNFINISHED = {
+    "incomplete": "is incomplete",
+    "waiting": "is waiting for answers",
+    "running": "was interrupted, or is still running",
+}
+
+
+class Problem(NamedTuple):
+    """Something that the run did not get done."""
+
+    kind: Literal["failed", "waiting", "outdated"]
+    path: str
+    section: str | None
+    message: str
+
+    @property
+    def place(self) -> str:
+        return f"{self.path} (section {self.section})" if self.section else self.path
+
+
+def problems(report: Report) -> list[Problem]:
+    return list(_problems(report))
+
+
+def _problems(report: Report) -> Iterator[Problem]:
+    for failure in report.failures:
+        yield Problem("failed", failure.path, failure.section, ": ".join(filter(None, (failure.seat, failure.error))))
+    for each in report.waiting:
+        yield Problem("waiting", each.path, each.section, f"{each.seat} has not answered request {each.request}.")
+    for stale in (report.outdated or ()) if isinstance(report, WriteReport) else ():
+        yield Problem("outdated", stale.path, stale.section, stale.reason)
+
+
+def warning(report: Report) -> str | None:
+    """Why the findings are not the whole story, if they are not."""
+    if report.estimate:
+        return "This was a dry run: nothing was sent, and nothing was read."
+    if isinstance(report, WriteReport) and report.outdated:
+        return "An output is not current. Run the same command without --check."
+    if report.status == "complete" and not (report.failures or report.waiting):
+        return None
+    state = _UNFINISHED.get(report.status, _UNFINISHED["incomplete"])
+    return f"Run {report.run} {state}, so findings may be missing. To finish it: blindread resume {report.run}"
+
+
+def totals(report: Report, found: Sequence[Finding]) -> str:
+    """One sentence, with no word from a document or a model in it."""
+    if isinstance(report, ReadReport):
+        return f"{count(len(report.items), 'item')} read."
+    if isinstance(report, WriteReport) and report.outdated is not None:
+        return f"{count(len(report.outputs), 'output')} checked."
+    grades = Counter("dismissed" if each.dismissed else each.severity for each in found)
+    detail = ", ".join(f"{grades[grade]:,} {grade}" for grade in ("major", "minor", "dismissed") if grades[grade])
+    detail = detail and f" ({detail})"
+    if isinstance(report, PanelReport):
+        return f"{count(len(found), 'divergence')}{detail} in {count(len(report.stages), 'stage')}."
+    if isinstance(report, WriteReport) and not (report.reviewers or found):
+        written = sum(section.text is not None for section in report.sections)
+        return f"{written:,} of {count(len(report.sections), 'section')} written, and not reviewed."
+    return f"{count(len(found), 'note')}{detail} in {count(len(report.documents), 'file')}."

@@ -1,0 +1,102 @@
+"""SARIF 2.1.0, for code scanning and for editors."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from pathlib import PurePath
+from typing import Any
+from urllib.parse import quote
+
+from blindread.log.report import Report
+from blindread.render import safe
+from blindread.render.exports import outcome
+from blindread.render.exports.findings import Finding, findings
+from blindread.text.digest import digest
+
+Json = dict[str, Any]
+
+_SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+_LEVELS = {"major": "error", "minor": "warning", None: "note"}
+_RULES = {
+    "naturalness": "A native writer would not put it so",
+    "suspect": "The meaning does not hold together",
+    "omission": "Something in the source is missing",
+    "addition": "Something is not in the source",
+    "mistranslation": "The source says something else",
+    "ambiguous": "Strong readers take it in different ways",
+    "misread": "Readers agree on what the author did not mean",
+    "complex": "Weaker readers take it differently",
+    "undetermined": "Too few readers answered to tell",
+}
+
+
+def render(report: Report) -> str:
+    found = findings(report)
+    rules = [_rule(kind) for kind in sorted({each.kind for each in found})]
+    run = {
+        "tool": {"driver": {"name": "blindread", "version": version("blindread"), "rules": rules}},
+        "invocations": [_invocation(report)],
+        "columnKind": "unicodeCodePoints",
+        "results": [_result(*each) for each in zip(found, _fingerprints(found), strict=True)],
+        "properties": {"run": report.run, "job": report.job, "status": report.status},
+    }
+    return safe.as_json({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
+
+
+def _rule(kind: str) -> Json:
+    return {"id": safe.one_line(kind), "shortDescription": _message(_RULES.get(kind, f"The {kind} check failed"))}
+
+
+def _invocation(report: Report) -> Json:
+    warning = outcome.warning(report)
+    notifications: list[Json] = [{"level": "error", "message": _message(warning)}] if warning else []
+    notifications += (
+        {
+            "level": "error",
+            "message": _message(f"{problem.place}: {problem.kind}: {problem.message}"),
+            "locations": [{"physicalLocation": _file(problem.path)}],
+        }
+        for problem in outcome.problems(report)
+    )
+    return {"executionSuccessful": warning is None, "toolExecutionNotifications": notifications}
+
+
+def _result(finding: Finding, fingerprint: str) -> Json:
+    location: Json = {"physicalLocation": _file(finding.path) | _region(finding)}
+    if finding.where:
+        location["logicalLocations"] = [{"name": safe.one_line(finding.where)}]
+    return {
+        "ruleId": safe.one_line(finding.kind),
+        "level": _LEVELS[finding.severity],
+        "message": _message(finding.message or finding.title),
+        "locations": [location],
+        "partialFingerprints": {"quote/v1": fingerprint},
+        "suppressions": [{"kind": "external", "status": "accepted"}] if finding.dismissed else [],
+        "properties": {"id": finding.id, "anchored": finding.span is not None},
+    }
+
+
+def _region(finding: Finding) -> Json:
+    end_line, end_column = finding.end or (None, None)
+    region = {"startLine": finding.line, "startColumn": finding.column, "endLine": end_line, "endColumn": end_column}
+    return {"region": {name: value for name, value in region.items() if value}} if finding.line else {}
+
+
+def _file(path: str) -> Json:
+    name = PurePath(path)
+    uri = name.as_uri() if name.is_absolute() else quote(name.as_posix(), errors="surrogateescape")
+    return {"artifactLocation": {"uri": uri}}
+
+
+def _message(text: str) -> Json:
+    """In a SARIF message, `{0}` is a placeholder and `[text](target)` a link."""
+    return {"text": "\n".join(safe.lines(text)).replace("{", "{{").replace("}", "}}").replace("](", "] (")}
+
+
+def _fingerprints(found: Sequence[Finding]) -> Iterator[str]:
+    """They outlast moved lines, reworded comments and a checkout in another folder. A note's id does not."""
+    seen: Counter[str] = Counter()
+    for each in found:
+        key = digest(*(safe.one_line(part) for part in (each.path, each.kind, each.quote or each.where or "")))
+        seen[key] += 1
+        yield f"{key}:{seen[key]}"
