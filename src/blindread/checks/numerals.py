@@ -36,7 +36,8 @@ _WORDS = {
     "pl": "trz|tró czt|czw pię|pią sze|szó sied|siód osiem|ośm|ósm dziewi dziesi jedena dwuna",
     "pt": "três|terc|tri qua cinco|quint seis|sext sete|sétim oit nov|non dez|déc onze doze|dúzia",
     "ru": "тр[еёио] чет пят шест сем|седьм|недел вос девят десят одиннадцат двенадцат",
-    "ko": "세|셋|석|삼|사흘 네|넷|넉|사|나흘 다섯|오|닷새 여섯|육 일곱|칠|일주일 여덟|팔 아홉|구 열|십 열한|십일 열두|십이",
+    "ko": "세|셋|석|삼|사흘 네|넷|넉|사|나흘 다섯|오|닷새 여섯|육"
+    " 일곱|칠|일주일 여덟|팔 아홉|구 열|십 열한|십일 열두|십이",
     "ja": "三|みっ|トリ 四|よっ 五 六 七|週 八 九 十 十一 十二|正午",
     "zh": "三 四 五 六 七|周|週 八 九 十 十一 十二|中午",
 }

@@ -117,6 +117,7 @@ def _inflected(word: str) -> str:
     stem = _ADJECTIVE_OR_VERB.sub("", word).rstrip(_VOWELS)
     stem = stem if len(stem) >= 3 else word[:3]
     if len(stem) >= _LEAST_IN_COMPOUND:
-        return _FLEETING_VOWEL.sub(r"(?:\g<0>)?", stem) + f"[{_SPACED}]{{0,6}}"
-    whole = re.sub("al$", "a(?:l|ux|is)", word) + f"[{_SPACED}]{{0,3}}|" if len(word) > 3 else ""
+        spelt = _FLEETING_VOWEL.sub(r"(?:\g<0>)?", re.sub("al$", "a(?:l|ux|is)", stem))
+        return spelt + f"[{_SPACED}]{{0,6}}"
+    whole = f"{word}[{_SPACED}]{{0,3}}|" if len(word) > 3 else ""
     return f"(?:{whole}{stem}{_SHORT_ENDING}(?![{_SPACED}]))"
