@@ -124,7 +124,7 @@ def _finding(found: Note | Divergence, section: str, page: _Page | None) -> Find
         line=line,
         column=column,
         end=page.end(found) if page else None,
-        where=found.where if isinstance(found, Note) else None,
+        where=found.where,
         remarks=tuple(note.remarks) if note else (),
         details=tuple(_about_note(found) if isinstance(found, Note) else _about_divergence(found)),
         ruling=note.ruling if note else None,

@@ -1,10 +1,11 @@
 """One page that needs nothing else: it has no script, and its policy lets it load nothing."""
 
 from base64 import b64encode
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from blindread.log.panel import PanelReport
@@ -17,19 +18,9 @@ from blindread.render.exports.html.direction import direction
 
 
 def render(report: Report) -> str:
-    templates = Environment(
-        loader=PackageLoader(__name__),
-        autoescape=True,
-        finalize=_without_controls,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-    )
-    templates.filters |= {"direction": direction, "family": layout.family}
     style = files(__name__).joinpath("templates", "page.css").read_text(encoding="utf-8")
     found = findings(report)
-    return templates.get_template("page.html").render(
+    return _template().render(
         report=report,
         panel=report if isinstance(report, PanelReport) else None,
         reading=report if isinstance(report, ReadReport) else None,
@@ -42,6 +33,21 @@ def render(report: Report) -> str:
         style=Markup(style),
         style_hash=b64encode(sha256(style.encode()).digest()).decode(),
     )
+
+
+@cache
+def _template() -> Template:
+    templates = Environment(
+        loader=PackageLoader(__name__),
+        autoescape=True,
+        finalize=_without_controls,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters |= {"direction": direction, "family": layout.family}
+    return templates.get_template("page.html")
 
 
 def _without_controls(value: object) -> object:

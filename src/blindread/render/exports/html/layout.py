@@ -13,6 +13,7 @@ from blindread.render.exports.findings import Finding
 from blindread.render.exports.html.direction import Direction, direction
 
 _BLANK_LINES = re.compile(r"\r?\n(?:[ \t]*\r?\n)+")
+_LINE_ENDS = re.compile(r"\n+")
 _HEADING = re.compile(r"#{1,6} [^\n]*\s*")
 _FAMILIES = {
     **dict.fromkeys(("naturalness", "complex", "undetermined"), "wording"),
@@ -100,7 +101,8 @@ def _paragraphs(sheet: Sheet, section: ReportedSection, marks: Sequence[_Mark]) 
     text = sheet.document.text
     start = min([section.start, *(mark.start for mark in marks)])
     last = max([section.start + len(text[section.start : section.end].rstrip()), *(mark.end for mark in marks)])
-    gaps = [*(gap.span() for gap in _BLANK_LINES.finditer(text, start, last)), (last, last + 1)]
+    between = _LINE_ENDS if sheet.document.layout == "speech" else _BLANK_LINES
+    gaps = [*(gap.span() for gap in between.finditer(text, start, last)), (last, last + 1)]
     taken = 0
     own: list[_Mark] = []
     for end, following in gaps:

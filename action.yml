@@ -1,0 +1,101 @@
+name: blindread
+description: Have what a branch changed read blind, and annotate the pull request with the notes.
+branding:
+  icon: eye-off
+  color: gray-dark
+
+inputs:
+  paths:
+    description: Files and folders, one on each line. By default, the files that blindread.toml names.
+    default: ""
+  since:
+    description: Review what changed since this commit or branch. If it is empty, review everything.
+    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+  fail-on:
+    description: minor or major. If it is empty, blindread.toml decides.
+    default: major
+  arguments:
+    description: More arguments for `blindread review`, one on each line, such as --reviewer=SEAT.
+    default: ""
+  python-version:
+    description: The Python that blindread runs on. The job's own is left as it is.
+    default: "3.12"
+
+runs:
+  using: composite
+  steps:
+    - id: python
+      uses: actions/setup-python@v5
+      with:
+        python-version: ${{ inputs.python-version }}
+        update-environment: false
+
+    - id: install
+      name: Install blindread
+      shell: bash
+      env:
+        PYTHON: ${{ steps.python.outputs.python-path }}
+      # -I keeps Python from importing anything from the repository under review.
+      run: |
+        venv="$RUNNER_TEMP/blindread/venv"
+        "$PYTHON" -I -m venv "$venv"
+        bin="$venv/bin"
+        [[ -d "$bin" ]] || bin="$venv/Scripts"
+        "$bin/python" -I -m pip install --quiet --disable-pip-version-check "$GITHUB_ACTION_PATH"
+        encoder=$("$bin/python" -I -c 'from blindread.seats.builtin.checkpoint import encoder_name; print(encoder_name(), end="")')
+        printf 'bin=%s\nencoder=%s\n' "$bin" "$encoder" >> "$GITHUB_OUTPUT"
+
+    - id: encoder
+      name: Restore the encoder
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/blindread/encoder
+        key: blindread-encoder-${{ runner.os }}-${{ steps.install.outputs.encoder }}
+
+    - id: store
+      name: Restore the store
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/blindread/store
+        key: blindread-store-${{ runner.os }}-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: blindread-store-${{ runner.os }}-${{ github.job }}-
+
+    - name: Review
+      shell: bash
+      env:
+        BIN: ${{ steps.install.outputs.bin }}
+        BLINDREAD_CACHE: ${{ runner.temp }}/blindread/encoder
+        BLINDREAD_STORE: ${{ runner.temp }}/blindread/store/log.sqlite
+        PATHS: ${{ inputs.paths }}
+        SINCE: ${{ inputs.since }}
+        FAIL_ON: ${{ inputs.fail-on }}
+        ARGUMENTS: ${{ inputs.arguments }}
+      run: |
+        command=("$BIN/blindread" review --format github)
+        add_lines() {
+          while IFS= read -r line; do
+            if [[ -n "$line" ]]; then command+=("$line"); fi
+          done <<< "$1"
+        }
+        # The first push to a branch has only zeros for the commit before it.
+        if [[ ! "$SINCE" =~ ^0*$ ]]; then command+=("--changed-since=$SINCE"); fi
+        if [[ -n "$FAIL_ON" ]]; then command+=("--fail-on=$FAIL_ON"); fi
+        add_lines "$ARGUMENTS"
+        if [[ -n "$PATHS" ]]; then command+=(--); fi
+        add_lines "$PATHS"
+        "${command[@]}"
+
+    # A review that fails has been paid for too.
+    - name: Save the store
+      if: always() && steps.store.outcome == 'success'
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/blindread/store
+        key: ${{ steps.store.outputs.cache-primary-key }}
+
+    - name: Save the encoder
+      if: ${{ !cancelled() && steps.encoder.outcome == 'success' && steps.encoder.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/blindread/encoder
+        key: ${{ steps.encoder.outputs.cache-primary-key }}
