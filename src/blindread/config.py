@@ -22,6 +22,7 @@ from blindread.text.sections import SECTION_SIZE
 
 PROJECT_FILE = "blindread.toml"
 
+_SENT_FILES = ("persona", "glossary")
 _SINGULARS = {"reviewer": "reviewers"}
 
 
@@ -61,6 +62,18 @@ class NamedSeat(BaseModel):
     key_env: str | None = None
 
 
+class FileRule(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    source: str
+    target: str | None = None
+    languages: Several = ()
+
+
+def _short_for(field: str) -> BeforeValidator:
+    return BeforeValidator(lambda value: {field: value} if isinstance(value, str) else value)
+
+
 class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
@@ -84,9 +97,10 @@ class Settings(BaseModel):
     concurrency: int | None = Field(None, ge=1, le=1000)
     timeout: float = Field(1800, gt=0, allow_inf_nan=False)
     fail_on: Literal["minor", "major"] | None = None
-    seats: dict[
-        str, Annotated[NamedSeat, BeforeValidator(lambda value: {"seat": value} if isinstance(value, str) else value)]
-    ] = {}
+    seats: dict[str, Annotated[NamedSeat, _short_for("seat")]] = {}
+    glossary: str | None = None
+    languages: Several = ()
+    files: tuple[Annotated[FileRule, _short_for("source")], ...] = ()
 
     @property
     def store_address(self) -> str:
@@ -142,7 +156,7 @@ def project_file(start: Path) -> Path | None:
 
 
 def _from_environment(environment: Mapping[str, str]) -> Settings:
-    names = [*(Settings.model_fields.keys() - {"seats"}), *_SINGULARS]
+    names = [*(Settings.model_fields.keys() - {"seats", "files"}), *_SINGULARS]
     found = {name: value for name in names if (value := environment.get(f"BLINDREAD_{name.upper()}"))}
     return _checked(found, "the BLINDREAD_* variables")
 
@@ -156,7 +170,9 @@ def _from_file(path: Path | None) -> Settings:
         cause = error.strerror if isinstance(error, OSError) else error
         raise UsageError(f"cannot read {path}: {cause}. Mend the file or move it away.") from None
     settings = _checked(values, str(path))
-    paths = {name: value for name in ("store", "persona") if (value := getattr(settings, name)) and "://" not in value}
+    paths = {
+        name: value for name in ("store", *_SENT_FILES) if (value := getattr(settings, name)) and "://" not in value
+    }
     return settings.model_copy(
         update={name: str(path.parent / Path(each).expanduser()) for name, each in paths.items()}
     )
@@ -166,8 +182,13 @@ def _from_project(path: Path | None) -> Settings:
     """Whoever can change a project's files must not get to run a program, or to choose where text and keys go."""
     settings = _from_file(path)
     reaches_out = "://" in (settings.store or "")
-    if path and settings.persona and not Path(settings.persona).resolve().is_relative_to(path.parent.resolve()):
-        raise UsageError(f"{path} names a persona outside the project, which a project's file may not.")
+    for name in _SENT_FILES:
+        if (
+            path
+            and (file := getattr(settings, name))
+            and not Path(file).resolve().is_relative_to(path.parent.resolve())
+        ):
+            raise UsageError(f"{path} names a {name} outside the project, which a project's file may not.")
     for named in settings.named_seats():
         spec = registry.parse(named.seat)
         reaches_out = reaches_out or spec.kind == "command" or bool(spec.url or named.key_env)

@@ -21,7 +21,7 @@ okafor --start
 
 
 def test_a_passage_has_no_field_for_anything_else():
-    assert {each.name for each in fields(Passage)} == {"text", "part", "parts", "lang", "notes_in", "purpose"}
+    assert [each.name for each in fields(Passage)] == ["text", "part", "parts", "lang", "notes_in", "purpose", "layout"]
 
 
 def test_a_provider_receives_only_the_prose(server):

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from blindread.formats.registry import read
+from blindread.formats.markdown import FORMAT
 from blindread.text.align import Match, Outline, align, outline, weight
 
 quick = settings(max_examples=100, derandomize=True, deadline=None, database=None)
@@ -32,7 +32,7 @@ CLEAN_KO = "# 청소\n\n30일마다 필터를 식초 250ml에 밤새 담가 두�
 
 
 def outlines(markdown: str) -> list[Outline]:
-    document = read("markdown", markdown.encode())
+    document = FORMAT.parse(markdown)
     return [outline(document.text, block) for block in document.blocks]
 
 

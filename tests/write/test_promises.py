@@ -1,7 +1,6 @@
 """Random orders of correct, withdraw, edit, reply, failure and crash, with the five promises held after every step."""
 
 import random
-from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,7 +29,8 @@ class World:
         self.given = set()
         self.mine = {}
         """The person's words, by the body of the source that they stand for."""
-        self.paid = Counter()
+        self.reviewed = set()
+        """The texts that have a verdict in the log."""
         server.answer = self.answer
         for owner, name in ((Store, "append"), (output, "write_atomically"), (folder, "write_atomically")):
             monkeypatch.setattr(owner, name, self.fused(getattr(owner, name)))
@@ -40,7 +40,6 @@ class World:
             if self.fuse is not None:
                 self.fuse -= 1
                 if self.fuse < 0:
-                    self.paid.clear()  # calls in flight may be paid again
                     raise Crash
             return step(*arguments, **options)
 
@@ -50,7 +49,7 @@ class World:
         if self.failing and self.chance.random() < 0.5:
             return self.chance.choice([Reply("No", status=400), Reply("Sorry"), Reply("{", finish="length")])
         if role_of(received) == "review":
-            self.paid[framed(received, "text")] += 1
+            assert framed(received, "text") not in self.reviewed
         return cast(review=lambda each: reviewed(note(framed(each, "text").split()[-1])))(received)
 
     def word(self):
@@ -117,7 +116,8 @@ class World:
 
         assert all(report.documents[0].text[each.start : each.end] == each.quote for each in report.notes)
 
-        assert set(self.paid.values()) <= {1}
+        [document], read = report.documents, {each.section for each in report.verdicts}
+        self.reviewed |= {document.text[each.start : each.end].strip() for each in document.sections if each.id in read}
 
         assert self.given <= {each.id for each in report.corrections}
         self.given = {each.id for each in report.corrections}

@@ -4,7 +4,9 @@ Each job has a coroutine, `aname`, and a plain function, `name`.
 """
 
 from blindread.api.correcting import acorrect, correct
+from blindread.api.exporting import annotated_file, version_file
 from blindread.api.paneling import apanel, panel
+from blindread.api.projects import init
 from blindread.api.reading import aread, read
 from blindread.api.records import inbox_answer, inbox_list, runs, show
 from blindread.api.reviewing import aresume, areview, resume, review
@@ -21,6 +23,7 @@ __all__ = [
     "Text",
     "WriteReport",
     "acorrect",
+    "annotated_file",
     "apanel",
     "aread",
     "aresume",
@@ -29,11 +32,13 @@ __all__ = [
     "correct",
     "inbox_answer",
     "inbox_list",
+    "init",
     "panel",
     "read",
     "resume",
     "review",
     "runs",
     "show",
+    "version_file",
     "write",
 ]

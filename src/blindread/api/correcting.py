@@ -6,12 +6,12 @@ from typing import Unpack
 from blindread.api.options import Options, blocking, driver_for
 from blindread.errors import UsageError
 from blindread.jobs.desk import Desk
+from blindread.jobs.driver import Driver
 from blindread.log import folds, runs
 from blindread.log.corrections import holding
 from blindread.log.history import History
 from blindread.log.plans import Scope, WritePlan
 from blindread.log.report import Report
-from blindread.log.store import Store
 
 
 async def acorrect(
@@ -38,7 +38,7 @@ async def acorrect(
     with driver_for(options, author=author) as driver:
         history = runs.load(driver.store, runs.resolve(driver.store, run))
         desk = driver.desk(history)
-        await _notice_hand_edits(driver.store, history, desk)
+        await _notice_hand_edits(driver, history, desk)
         if withdraw is not None:
             await desk.withdraw(_correction(history, withdraw), why or "")
         else:
@@ -48,15 +48,17 @@ async def acorrect(
         return await driver.drive(history.id) if wait else folds.report(runs.observe(driver.store, history.id))
 
 
-async def _notice_hand_edits(store: Store, history: History, desk: Desk) -> None:
+async def _notice_hand_edits(driver: Driver, history: History, desk: Desk) -> None:
     """They were made before this correction, and must not come to outrank it."""
+    from blindread.jobs.write.job import binding_for
     from blindread.jobs.write.output import Output
 
     if isinstance(plan := history.plan, WritePlan):
         for version, scope in zip(plan.versions, plan.scopes, strict=True):
             if version.out:
                 known = holding(history.corrections(), version.path)
-                await desk.add(list(Output(store, version).hand_edits(scope, known)))
+                output = Output(driver.store, version, binding_for(driver.files, version, plan.section_size))
+                await desk.add(list(output.hand_edits(scope, known)))
 
 
 def _meant(history: History, name: str) -> list[Scope]:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Coroutine, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import wraps
+from pathlib import Path
 from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from blindread import config
 from blindread.jobs.driver import Driver
-from blindread.jobs.files import Files
+from blindread.jobs.files import Files, Hints, Source, Text
 from blindread.jobs.run import Progress
 from blindread.log.address import open_store
 from blindread.log.plans import Reviewing
@@ -33,6 +34,8 @@ class Options(TypedDict, total=False):
     dry_run: bool
     """Send and record nothing, and fill the report's `estimate`."""
     progress: Progress | None
+    on_start: Callable[[str], None] | None
+    """Told the run's id as soon as the log shows it as running."""
 
 
 def store_at(address: StoreAddress) -> Store:
@@ -51,13 +54,18 @@ def driver_for(options: Options, **given: object) -> Iterator[Driver]:
         **given,
     )
     with open_store(settings.store_address) as store:
-        yield Driver(store, settings, Files(store), options.get("progress"), options.get("dry_run", False))
+        yield Driver(store, settings, Files(store), options.get("progress"), options.get("dry_run", False), options.get("on_start"))
 
 
-def reviewing(settings: config.Settings, reviewers: Iterable[str], *, judged: bool = True) -> Reviewing:
+def reviewing(driver: Driver, reviewers: Iterable[str], glossary: Source | None, *, judged: bool = True) -> Reviewing:
+    settings, terms = driver.settings, None
+    if glossary := glossary or settings.glossary:
+        terms = driver.files.take_one(glossary if isinstance(glossary, Text) else Path(glossary), Hints())
+        driver.files.data(terms)  # refuses a missing file, before a run is started
     return Reviewing(
         reviewers=settings.distinct_seats(reviewers),
         judge=settings.seat(settings.judge, "judge") if settings.judge and judged else None,
+        glossary=terms,
         purpose=settings.purpose,
         notes_in=settings.notes_language,
     )

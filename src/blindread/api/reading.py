@@ -5,7 +5,7 @@ from typing import Unpack
 
 from blindread.api.options import Options, blocking, driver_for, expect
 from blindread.errors import UsageError
-from blindread.jobs.files import Source
+from blindread.jobs.files import Hints, Source
 from blindread.log.plans import ReadPlan
 from blindread.log.report import ReadReport
 
@@ -34,7 +34,7 @@ async def aread(
         plan = ReadPlan(
             reader=settings.seat(settings.reader, "read"),
             fields=_fields(fields),
-            inputs=driver.files.take_with_photos(documents, input_format, settings.encoding),
+            inputs=driver.files.take_with_photos(documents, Hints(input_format, settings.encoding)),
             purpose=settings.purpose,
             notes_in=settings.notes_language,
         )

@@ -1,59 +1,112 @@
 """Starting the `review` job, and continuing any run."""
 
+import os
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Unpack
 
+from blindread.api import exporting, projects
 from blindread.api.options import Options, blocking, driver_for, reviewing
-from blindread.errors import UsageError
-from blindread.jobs.files import Source
+from blindread.errors import InputError, UsageError
+from blindread.jobs.driver import Driver
+from blindread.jobs.files import Files, Hints, Source, Sources
 from blindread.log import runs
-from blindread.log.plans import ReviewPlan
+from blindread.log.plans import Input, ReviewPlan
 from blindread.log.report import Report
+from blindread.project.changes import Changes
+from blindread.project.folder import write_atomically
 
 
 async def areview(
-    documents: Source | Sequence[Source],
+    documents: Sources | None = None,
     *,
     reviewers: Sequence[str] | None = None,
     source: Source | None = None,
     judge: str | None = None,
+    glossary: Source | None = None,
     purpose: str | None = None,
     lang: str | None = None,
     notes_in: str | None = None,
+    changed_since: str | None = None,
+    annotate: str | os.PathLike[str] | None = None,
     input_format: str | None = None,
     encoding: str | None = None,
     section_size: int | None = None,
     fresh: bool = False,
     **options: Unpack[Options],
 ) -> Report:
-    """Have files, folders or `Text` read blind. What has been answered before is not asked again, unless `fresh`.
+    """Have files, folders or `Text` read blind, or with no `documents` the files that `blindread.toml` names.
 
-    A seat's failure is in the report, whose status is then `incomplete`. Bad arguments or input raise a
-    `BlindreadError`.
+    What has been answered before is not asked again, unless `fresh`. A seat's failure is in the report, whose status
+    is then `incomplete`. Bad arguments or input raise a `BlindreadError`.
     """
-    with driver_for(
-        options,
-        reviewers=reviewers or None,
-        judge=judge,
-        purpose=purpose,
-        lang=lang,
-        notes_in=notes_in,
-        encoding=encoding,
-        section_size=section_size,
-    ) as driver:
-        settings = driver.settings
-        if judge and source is None:
+    given = {"reviewers": reviewers or None, "judge": judge, "purpose": purpose, "lang": lang, "notes_in": notes_in}
+    with driver_for(options, **given, encoding=encoding, section_size=section_size) as driver:
+        settings, files = driver.settings, driver.files
+        changes = None if changed_since is None else Changes(changed_since)
+        how = Hints(input_format, settings.encoding, settings.lang)
+        if documents is None:
+            if source is not None:
+                raise UsageError("--source needs the document that was made from it.")
+            inputs, sources = _project(driver, how, lang)
+        else:
+            inputs = files.take(documents, how, changes.__contains__ if changes and source is None else bool)
+            sources = {} if source is None else files.take_sources(inputs, source, Hints(encoding=how.encoding))
+        if changes:
+            inputs = tuple(filter(None, (_if_changed(files, changes, each, sources.get(each.path)) for each in inputs)))
+        has_source = bool(sources) or any(_is_bilingual(files, each) for each in inputs if settings.judge)
+        if judge and inputs and not has_source:
             raise UsageError("a judge needs the source. Give it with --source.")
-        seats = reviewing(settings, settings.reviewers or ["builtin"], judged=source is not None)
-        inputs = driver.files.take(documents, input_format, settings.encoding)
         plan = ReviewPlan(
-            reviewing=seats,
+            reviewing=reviewing(driver, settings.reviewers or ["builtin"], glossary, judged=has_source),
             inputs=inputs,
-            sources={} if source is None else driver.files.take_sources(inputs, source, settings.encoding),
-            lang=settings.lang,
+            sources={each.path: sources[each.path] for each in inputs if each.path in sources},
             section_size=settings.section_size,
         )
-        return await driver.submit(plan, fresh=fresh)
+        if annotate is not None:
+            _check_annotate(files, inputs, Path(annotate))
+        report = await driver.submit(plan, fresh=fresh)
+        if annotate is not None and not driver.dry:
+            write_atomically(Path(annotate), exporting.annotated_file(report.run, store=options.get("store")))
+        return report
+
+
+def _project(driver: Driver, how: Hints, lang: str | None) -> tuple[tuple[Input, ...], dict[str, Input]]:
+    files, settings = driver.files, driver.settings
+    inputs = [files.take_one(path, how) for path in projects.originals(settings)]
+    sources = {}
+    for source, target, own in projects.translations(settings, (lang,) if lang else ()):
+        inputs.append(taken := files.take_one(target, how._replace(lang=own)))
+        if source == target:  # one file holds every language
+            inputs[-1] = taken.model_copy(update={"path": f"{taken.path}@{own}"})
+        elif taken.file:
+            sources[taken.path] = files.take_one(source, how._replace(lang=None))
+    return tuple({each.path: each for each in inputs}.values()), sources
+
+
+def _if_changed(files: Files, changes: Changes, each: Input, source: Input | None) -> Input | None:
+    """All of a file is in question when its source has changed, and otherwise only what is new in it."""
+    if source and source.document in changes:
+        return each
+    if each.document not in changes:
+        return None
+    before = changes.before(each.document)
+    return each.model_copy(update={"before": files.keep(before)}) if before else each
+
+
+def _is_bilingual(files: Files, each: Input) -> bool:
+    try:
+        return any(block.item and block.item.source for block in files.document(each).blocks)
+    except InputError:
+        return False
+
+
+def _check_annotate(files: Files, inputs: Sequence[Input], copy: Path) -> None:
+    if len(inputs) != 1:
+        raise UsageError("--annotate writes a copy of one document. Name just one.")
+    if str(copy.resolve()) == inputs[0].document:
+        raise UsageError("--annotate writes a copy. Name another file than the document itself.")
+    exporting.annotate(inputs[0], files.file(inputs[0]), [])
 
 
 async def aresume(run: str = "last", *, reviewers: Sequence[str] = (), **options: Unpack[Options]) -> Report:

@@ -2,17 +2,21 @@
 
 import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Literal, Unpack
 
+from blindread.api import projects
 from blindread.api.options import Options, blocking, driver_for, expect, reviewing
 from blindread.errors import InputError, UsageError
 from blindread.formats import registry
+from blindread.formats.base import TextFormat
 from blindread.jobs.driver import Driver
-from blindread.jobs.files import Files, Source, Text
+from blindread.jobs.files import Files, Hints, Source, Text
 from blindread.log.plans import Input, Version, WritePlan
 from blindread.log.report import WriteReport
+from blindread.project.changes import Changes
 from blindread.project.folder import root_of
 from blindread.text import language
 
@@ -20,7 +24,7 @@ MOST_PERSONA_CHARACTERS = 20_000
 
 
 async def awrite(
-    source: Source,
+    source: Source | None = None,
     *,
     to: str | None = None,
     rewrite: str | None = None,
@@ -30,6 +34,8 @@ async def awrite(
     out: str | os.PathLike[str] | None = None,
     reviewers: Sequence[str] | None = None,
     judge: str | None = None,
+    glossary: Source | None = None,
+    changed_since: str | None = None,
     revise: bool = False,
     check: bool = False,
     purpose: str | None = None,
@@ -44,28 +50,37 @@ async def awrite(
     """Translate, rewrite or summarize a document, and have the version read blind and judged.
 
     `out` is written only when every section is there, and hand edits in it are kept as corrections. With `check`,
-    nothing is sent or written, and the report's `outdated` lists what `out` lacks.
+    nothing is sent or written, and the report's `outdated` lists what `out` lacks. With no `source`, the files that
+    `blindread.toml` names are translated into its languages, or just `to` one.
     """
     given = {"writer": writer, "reviewers": reviewers or None, "judge": judge, "purpose": purpose, "lang": lang}
     with driver_for(options, **given, notes_in=notes_in, encoding=encoding, section_size=section_size) as driver:
         settings = driver.settings
-        task, how = _task(to, rewrite, summarize=summarize)
-        if check and out is None:
+        if check and source is not None and out is None:
             raise UsageError("--check needs the --out file to check.")
         if not (check or settings.writer):
             raise UsageError("name the seat that writes, as in --writer anthropic:MODEL. builtin cannot write.")
         if revise and not settings.judge:
             raise UsageError("--revise acts on the notes that a judge confirms. Name one with --judge.")
         seat = settings.seat(settings.writer, "write") if settings.writer and not check else None
-        taken, *others = driver.files.take(source, input_format, settings.encoding)
-        if others:
-            raise UsageError("write takes one source file. Run it once for each.")
+        hints = Hints(input_format, settings.encoding)
+        if source is None:
+            if rewrite or summarize or out:
+                raise UsageError("name the SOURCE. With none, `write` translates the files that blindread.toml names.")
+            versions = _project(driver, hints, to)
+        else:
+            task, how = _task(to, rewrite, summarize=summarize)
+            versions = [_version(driver, _one(driver, source, hints, to), task, how, out)]
+            _try(driver, versions[0])
+        if changed_since is not None:
+            changes = Changes(changed_since)
+            versions = [each for each in versions if each.source.document in changes]
         plan = WritePlan(
-            versions=(_version(driver, taken, task, how, out),),
+            versions=tuple(versions),
             writer=seat,
             persona=_persona(driver, persona or settings.persona),
             revise=revise,
-            reviewing=reviewing(settings, settings.reviewers),
+            reviewing=reviewing(driver, settings.reviewers, glossary),
             lang=settings.lang,
             section_size=settings.section_size,
         )
@@ -86,20 +101,40 @@ def _task(to: str | None, rewrite: str | None, *, summarize: bool) -> tuple[Task
     raise UsageError("say what to write, with exactly one of --to TAG, --rewrite HOW and --summarize.")
 
 
+def _one(driver: Driver, source: Source, hints: Hints, to: str | None) -> Input:
+    taken, *others = driver.files.take(source, hints._replace(lang=to and language.normalise(to)))
+    if others:
+        raise UsageError("write takes one source file. For several, list them with `blindread init`.")
+    return taken
+
+
+def _project(driver: Driver, hints: Hints, to: str | None) -> list[Version]:
+    versions = [
+        _version(driver, driver.files.take_one(source, hints._replace(lang=lang)), "translate", lang, target)
+        for source, target, lang in projects.translations(driver.settings, (to,) if to else ())
+    ]
+    if not versions:
+        raise UsageError("blindread.toml names no translations. Give its [[files]] a `target`.")
+    if len({each.out for each in versions}) < len(versions):
+        raise UsageError("two translations in blindread.toml share a target. Put {lang} and {path} in it, or use --to.")
+    return versions
+
+
 def _version(driver: Driver, source: Input, task: Task, how: str, out: str | os.PathLike[str] | None) -> Version:
-    from blindread.jobs.write.output import Output, relinked
+    from blindread.jobs.write.output import relinked
 
     if out is None:
         return Version(source=source, task=task, how=how, path=f"{source.path}@{how if task == 'translate' else task}")
-    target, original = Path(out).resolve(), Path(source.document)
-    if original.is_absolute() and target.exists() and target.samefile(original):
-        raise UsageError("--out is the source itself. Name another file.")
-    addresses = (
-        registry.get(source.format).splicer(driver.files.document(source), {}).addresses()
-        if original.is_absolute()
-        else ()
-    )
-    version = Version(
+    target, original, format_ = Path(out).resolve(), Path(source.document), registry.get(source.format)
+    addresses: set[str] = set()
+    with suppress(InputError):  # the run records a source that cannot be read
+        document = driver.files.document(source)
+        holds_both = task == "translate" and any(block.item and block.item.source for block in document.blocks)
+        if original.is_absolute() and target.exists() and target.samefile(original) and not holds_both:
+            raise UsageError("--out is the source itself. Name another file.")
+        if original.is_absolute() and isinstance(format_, TextFormat):
+            addresses = format_.splicer(document, {}).addresses()
+    return Version(
         source=source.model_copy(update={"project": str(root_of(target) or target.parent)}),
         task=task,
         how=how,
@@ -107,15 +142,23 @@ def _version(driver: Driver, source: Input, task: Task, how: str, out: str | os.
         out=str(target),
         links=relinked(addresses, original, target),
     )
-    Output(driver.store, version)  # refuses a file that is not ours, before a run is started
-    return version
+
+
+def _try(driver: Driver, version: Version) -> None:
+    """Refuse a file that cannot be written, or an output that is not ours, before a run is started."""
+    from blindread.jobs.write.job import binding_for
+    from blindread.jobs.write.output import Output
+
+    binding = binding_for(driver.files, version, driver.settings.section_size)
+    if version.out:
+        Output(driver.store, version, binding)
 
 
 def _persona(driver: Driver, persona: Source | None) -> str:
     if persona is None:
         return ""
     files = Files(driver.store)
-    text = "\n\n".join(files.document(each).text for each in files.take(persona, "plain")).strip()
+    text = "\n\n".join(files.document(each).text for each in files.take(persona, Hints("plain"))).strip()
     if len(text) > MOST_PERSONA_CHARACTERS:
         name = persona.name if isinstance(persona, Text) else os.fspath(persona)
         raise InputError(f"the persona {name} has over {MOST_PERSONA_CHARACTERS:,} characters. Shorten it.")

@@ -42,6 +42,19 @@ Reply with one JSON object and nothing else:
 {{"notes": [{{"quote": "...", "kind": "naturalness" or "suspect", "severity": "minor" or "major", "comment": "...", \
 "context": "only if needed"}}], "verdict": "..."}}"""
 
+_LAYOUTS = {
+    "prose": "",
+    "strings": (
+        " It is a list of separate strings from a program, with --- between them. Each is shown on its own, so do "
+        "not fault one for being short, or for not following from the last. [a | b] shows one string's plural or "
+        "other forms."
+    ),
+    "speech": (
+        " It is subtitles: running speech, cut into lines wherever the timing demands. Read across the line ends, "
+        "and do not fault it for sounding spoken."
+    ),
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Passage:
@@ -53,6 +66,7 @@ class Passage:
     lang: str
     notes_in: str
     purpose: str
+    layout: Literal["prose", "strings", "speech"] = "prose"
 
 
 class BlindNote(Shape):
@@ -76,13 +90,14 @@ def review_call(passage: Passage) -> Call[Review]:
         data_rule=DATA_RULE,
     )
     purpose = f"The text's purpose: {json.dumps(passage.purpose, ensure_ascii=False)}\n" if passage.purpose else ""
+    text = frame("text", passage.text)
     return Call(
         role="review",
         system=system,
-        prompt=f"{purpose}This is part {passage.part} of {passage.parts}.\n\n{frame('text', passage.text)}",
+        prompt=f"{purpose}This is part {passage.part} of {passage.parts}.{_LAYOUTS[passage.layout]}\n\n{text}",
         schema=schema_of(Review),
         input=asdict(passage),
-        content=(PROMPT_VERSION, passage.text, passage.lang, passage.notes_in, passage.purpose),
+        content=(PROMPT_VERSION, passage.text, passage.lang, passage.notes_in, passage.purpose, passage.layout),
         parse=parse_review,
         stand_in=Review(notes=[], verdict="Not asked."),
         reply_tokens=300,

@@ -11,7 +11,7 @@ from blindread import api, config
 from blindread.cli import console
 from blindread.errors import InputError, UsageError
 from blindread.jobs.files import MOST_BYTES, Source
-from blindread.render import safe, text
+from blindread.render import exports, safe, text
 from blindread.render.terminal import count, table
 
 _EXIT = {"complete": 0, "incomplete": 2, "waiting": 3, "running": 2}
@@ -31,8 +31,7 @@ def run(arguments: Namespace) -> int:
         return 0
     fail_on = config.load(fail_on=given.pop("fail_on")).fail_on
     report = _REPORTS[name](given)
-    as_json = format_ == "json"
-    console.put(safe.as_json(report.model_dump(mode="json")) if as_json else text.report(report, console.terminal()))
+    console.put(_rendered(report, format_))
     if given.get("wait") is False:
         return 0
     if given.get("check"):
@@ -40,6 +39,14 @@ def run(arguments: Namespace) -> int:
     if report.estimate:
         return _EXIT["incomplete" if report.failures else "complete"]
     return _EXIT[report.status] or (_FAIL_ON_MET if fail_on and report.meets(fail_on) else 0)
+
+
+def _rendered(report: api.Report, format_: str) -> str:
+    if format_ == "json":
+        return safe.as_json(report.model_dump(mode="json"))
+    if format_ == "text" or report.estimate:
+        return text.report(report, console.terminal())
+    return exports.render(format_, report)
 
 
 def _driving(job: Callable[..., api.Report], given: Given) -> api.Report:
@@ -52,10 +59,7 @@ def _review(given: Given) -> api.Report:
     if given.pop("sample"):
         documents.append(api.Text(files("blindread").joinpath("samples", _SAMPLE).read_bytes(), _SAMPLE))
     if (run_name := given.pop("run")) is None:
-        if not documents:
-            raise UsageError("name a file or a folder to review, or try `blindread review --sample`.")
-        given["source"] = given["source"] and _sources([given["source"]])[0]
-        return _driving(api.review, {"documents": documents, **given})
+        return _driving(api.review, given | {"documents": documents or None, "source": _source(given["source"])})
     kept = {name: given.pop(name) for name in (*_DRIVING, "reviewers")}
     if documents or any(given.values()) or not kept["reviewers"]:
         raise UsageError("--run takes --reviewer, and keeps that run's documents and other settings.")
@@ -69,7 +73,11 @@ def _correct(given: Given) -> api.Report:
 
 
 def _sources(paths: Sequence[str]) -> list[Source]:
-    return [api.Text(_standard_input()) if path == "-" else path for path in dict.fromkeys(paths)]
+    return [each for path in dict.fromkeys(paths) if (each := _source(path)) is not None]
+
+
+def _source(path: str | None) -> Source | None:
+    return api.Text(_standard_input()) if path == "-" else path
 
 
 def _standard_input() -> bytes:
@@ -85,7 +93,7 @@ def _runs(given: Given, format_: str) -> None:
         return
     rows = [["run", "started (UTC)", "job", "status", "notes", "documents"]]
     for each in found:
-        paths = each.paths[0] + (f" and {len(each.paths) - 1} more" if len(each.paths) > 1 else "")
+        paths = "".join(each.paths[:1]) + (f" and {len(each.paths) - 1} more" if len(each.paths) > 1 else "")
         notes = "" if each.notes is None else str(each.notes)
         rows.append([each.run, each.at[:16].replace("T", " "), each.job, each.status, notes, safe.one_line(paths)])
     console.put("\n".join(table(rows)) if found else "No runs.")
@@ -115,9 +123,15 @@ def _inbox_answer(given: Given, format_: str) -> None:
     console.put(safe.as_json(taken) if format_ == "json" else "Answered. `blindread resume` takes it up.")
 
 
+def _init(_: Given, format_: str) -> None:
+    path = str(api.init())
+    advice = f"Wrote {path}. Look it over, then run `blindread review` or `blindread write`."
+    console.put(safe.as_json({"path": path}) if format_ == "json" else advice)
+
+
 _REPORTS: dict[str, Callable[[Given], api.Report]] = {
     "review": _review,
-    "write": lambda given: _driving(api.write, given | {"source": _sources([given["source"]])[0]}),
+    "write": lambda given: _driving(api.write, given | {"source": _source(given["source"])}),
     "read": lambda given: _driving(api.read, given | {"documents": _sources(given["documents"])}),
     "panel": lambda given: _driving(api.panel, given | {"documents": _sources(given["documents"])}),
     "correct": _correct,
@@ -125,6 +139,7 @@ _REPORTS: dict[str, Callable[[Given], api.Report]] = {
     "resume": lambda given: _driving(api.resume, given),
 }
 _LISTINGS: dict[str, Callable[[Given, str], None]] = {
+    "init": _init,
     "runs": _runs,
     "inbox list": _inbox_list,
     "inbox answer": _inbox_answer,

@@ -5,6 +5,8 @@ import sys
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from blindread.render.exports import EXPORTS
+
 _RUN = "an id, a unique prefix, `last`, or a document's path"
 _SEATS = """\
 seats:
@@ -64,7 +66,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True, parser_class=_Parser)
-    for add in (_review, _write, _panel, _read, _correct, _records, _inbox):
+    for add in (_review, _write, _panel, _read, _correct, _records, _inbox, _init):
         add(commands)
     return parser
 
@@ -81,7 +83,7 @@ def _shared(parser: argparse.ArgumentParser, formats: Sequence[str] = ("text", "
 
 
 def _reported(parser: argparse.ArgumentParser) -> None:
-    _shared(parser)
+    _shared(parser, ("text", "json", *EXPORTS))
     parser.add_argument("--fail-on", choices=("minor", "major"), help="exit with 1 if a note is this severe or worse")
 
 
@@ -108,6 +110,8 @@ def _reviewing(parser: argparse.ArgumentParser, default: str) -> None:
         "--reviewer", dest="reviewers", action="append", metavar="SEAT", help=f"repeat for several (default: {default})"
     )
     parser.add_argument("--judge", metavar="SEAT", help="holds the source, and rules on each note")
+    parser.add_argument("--glossary", metavar="FILE", help="terms and their renderings, as CSV, XLSX or TBX")
+    parser.add_argument("--changed-since", metavar="REF", help="only what this branch has changed since REF")
     _audience(parser)
     _sectioning(parser)
 
@@ -128,17 +132,20 @@ def _notes_in(parser: argparse.ArgumentParser) -> None:
 
 def _review(commands: Any) -> None:
     parser = _command(commands, "review", "have a text read by reviewers who never see its source", epilog=_SEATS)
-    parser.add_argument("documents", nargs="*", metavar="PATH", help="a file, a folder, or - for standard input")
+    parser.add_argument(
+        "documents", nargs="*", metavar="PATH", help="a file, a folder or - (default: the project's files)"
+    )
     parser.add_argument("--sample", action="store_true", help="review a short sample that comes with blindread")
     parser.add_argument("--run", metavar="RUN", help="add the reviewers to this run, in place of PATH")
     parser.add_argument("--source", metavar="PATH", help="what the text was made from; no reviewer sees it")
+    parser.add_argument("--annotate", metavar="PATH", help="write a copy of a DOCX, PO or XLIFF with the notes in it")
     _reviewing(parser, "builtin")
     _job(parser)
 
 
 def _write(commands: Any) -> None:
     parser = _command(commands, "write", "translate, rewrite or summarize, and keep your corrections", epilog=_SEATS)
-    parser.add_argument("source", metavar="SOURCE", help="a file, or - for standard input")
+    parser.add_argument("source", nargs="?", metavar="SOURCE", help="a file or - (default: the project's files)")
     parser.add_argument("--to", metavar="TAG", help="translate into this language")
     parser.add_argument("--rewrite", metavar="HOW", help="rewrite in this way, such as 'in plain language'")
     parser.add_argument("--summarize", action="store_true", help="summarize each section")
@@ -211,3 +218,7 @@ def _inbox(commands: Any) -> None:
     answer.add_argument("--file", metavar="PATH", help="read the reply from here")
     for parser in (listing, answer):
         _shared(parser)
+
+
+def _init(commands: Any) -> None:
+    _shared(_command(commands, "init", "write a blindread.toml for the project in this folder"))

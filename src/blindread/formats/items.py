@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from blindread.text import placeholders
-from blindread.text.document import Block, Document, Item, Layout, Mask, Prose, Segment
+from blindread.text.document import Block, BlockKind, Document, Item, Layout, Mask, Prose, Segment
+
+KINDS: dict[Layout, BlockKind] = {"strings": "string", "speech": "cue", "prose": "paragraph"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,8 +26,15 @@ def as_document(catalog: Catalog, format_: str) -> Document:
         blocks.append(_block(item, at, catalog.layout))
         at += len(item.prose.text) + len(gap)
     text = gap.join(item.prose.text for item in catalog.items) + "\n"
-    declared = {"lang": catalog.lang, "source_lang": catalog.source_lang}
-    return Document(text, tuple(blocks), format_, layout=catalog.layout, raw=catalog.raw, **declared)
+    return Document(
+        text,
+        tuple(blocks),
+        format_,
+        layout=catalog.layout,
+        lang=catalog.lang,
+        source_lang=catalog.source_lang,
+        raw=catalog.raw,
+    )
 
 
 def with_placeholders(prose: Prose, layout: Layout = "strings") -> Prose:

@@ -88,10 +88,12 @@ class Asker:
                 completion = await lane.send(call.request(digest(attempt, size=16), seat.name, rejection))
                 try:
                     value = call.parse(completion.text)
-                except ReplyError as error:
-                    final = rejection is not None
+                except (ReplyError, SeatError) as error:
+                    final = rejection is not None or isinstance(error, SeatError)
                     event = ReplyRejected(run=self._run, completion=completion, reason=str(error), final=final)
                     self._store.append(stream, event, attempt)
+                    if isinstance(error, SeatError):
+                        raise
                     if final:
                         raise SeatError(f"the reply was unusable, also when asked for again: {error}") from None
                 else:

@@ -26,21 +26,24 @@ def settle(made: CorrectionMade, states: Iterable[State]) -> State:
 
 
 class Briefing:
-    """The corrections that hold for one document."""
+    """The corrections that hold for one document. Of a glossary, a call is told only the terms that touch it."""
 
-    def __init__(self, corrections: Sequence[CorrectionMade], sections: Iterable[str]) -> None:
+    def __init__(
+        self, corrections: Sequence[CorrectionMade], sections: Iterable[str], glossary: Sequence[CorrectionMade] = ()
+    ) -> None:
         self.corrections = corrections
+        self._facts = [made for made in corrections if made.kind == "fact"]
+        by_word = {made.name.casefold(): made for made in (*glossary, *corrections) if made.kind == "term"}
+        self.terms = {made.name: made for made in by_word.values()}
+        self._index = terms.Index(self.terms)
         present = set(sections)
         self.sections = {made.name: made for made in corrections if made.kind == "section" and made.name in present}
         self.stale = [made for made in corrections if made.kind == "section" and made.name not in present]
 
     def general(self, *texts: str) -> list[CorrectionMade]:
         """The facts, and the terms that occur in any of the texts."""
-        return [
-            made
-            for made in self.corrections
-            if made.kind == "fact" or (made.kind == "term" and any(terms.mentions(text, made.name) for text in texts))
-        ]
+        found = {term for text in texts for term in self._index.found_in(text)} if self.terms else set()
+        return [*self._facts, *(self.terms[term] for term in sorted(found))]
 
     def told(self, touching: Sequence[CorrectionMade]) -> Told:
         wanted = {made.id for made in touching}
@@ -50,8 +53,8 @@ class Briefing:
                 budget -= len(made.value)
             if made.kind != "section" or budget >= 0:
                 wanted.add(made.id)
-        everything = [self._as_told(made) for made in self.corrections if made.id in wanted]
-        return Told(everything, [self._as_told(made) for made in touching])
+        everything = {made.id: self._as_told(made) for made in (*self.corrections, *touching) if made.id in wanted}
+        return Told([*everything.values()], [self._as_told(made) for made in touching])
 
     def _as_told(self, made: CorrectionMade) -> dict[str, object]:
         told: dict[str, object] = {"id": made.id, "target": made.target, "value": made.value, "why": made.why}

@@ -37,11 +37,12 @@ class Driver:
     files: Files
     progress: Progress | None = None
     dry: bool = False
+    on_start: Callable[[str], None] | None = None
 
     async def submit(self, plan: Plan, *, fresh: bool = False) -> Report:
         started = runs.identify(self.store, plan, fresh=fresh)
         if not self.dry:
-            runs.start(self.store, started, self.files.taken)
+            runs.start(self.store, started, self.files.taken.values())
         elif not self.store.has(stream := runs.run_stream(started.run)):
             return await self._estimate(History(Entry(sys.maxsize, stream, "", started)))
         return await self.drive(started.run)
@@ -78,10 +79,14 @@ class Driver:
     async def _settle(self, history: History, asker: Asker, more_reviewers: Sequence[SeatRef]) -> Report:
         """Make passes until one ends with no correction having come during it."""
         job: Job = getattr(import_module(f"blindread.jobs.{_JOBS[history.plan.job]}"), history.plan.job)
+        on_start = None if self.dry else self.on_start
         while True:
             run = Run(self.store, history, self.files, asker, self.desk(history), self.progress, dry=self.dry)
             for event in (*_additions(history, more_reviewers), PassStarted(run=history.id)):
                 run.record(event)
+            if on_start:
+                on_start(history.id)
+                on_start = None
             outcomes = await job(run, history.plan)
             async with self.store.lock(corrections.LOCK):
                 if run.again or run.desk.is_outdated():

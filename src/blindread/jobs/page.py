@@ -2,45 +2,68 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import pairwise
 
 from blindread.log.events import DocumentShown, Finding, Place, SectionSpan, Severity
 from blindread.text import language
-from blindread.text.anchor import Found, anchor
+from blindread.text.anchor import Found, Repeated, anchor
 from blindread.text.digest import content_ids, digest, unix_lines
-from blindread.text.document import Document
+from blindread.text.document import Block, Document
+from blindread.text.escapes import raw_offset
 from blindread.text.lines import Lines
 from blindread.text.sections import Section
-from blindread.text.view import View
+from blindread.text.view import BETWEEN_STRINGS, View
 
-NOTHING_TO_QUOTE = "the text has nothing to quote"
+_NOTHING_TO_QUOTE = "the text has nothing to quote"
 
 
 class Page:
-    def __init__(self, path: str, document: Document, sections: Sequence[Section]) -> None:
+    def __init__(
+        self, path: str, document: Document, sections: Sequence[Section], unchanged: Set[int] = frozenset()
+    ) -> None:
+        """`unchanged` holds the starts of the blocks that need not be looked at."""
+        self._unchanged = unchanged
         self.path = path
         self.document = document
         self.sections = sections
         self.views = {section.id: View.of(document.text, section.blocks) for section in sections}
         self._blocks = {section.id: section.blocks for section in sections}
         self._block_starts = [block.start for section in sections for block in section.blocks]
-        self._lines = Lines(document.text)
+        self._block_at = {block.start: block for section in sections for block in section.blocks}
+        self._lines = Lines(document.text if document.raw is None else document.raw)
 
     def detect_language(self) -> str:
-        return language.detect("\n".join(view.text for view in self.views.values()))
+        """As a file of entries declares it, or else as the prose shows. Running text often declares its template's."""
+        declared = language.declared(self.document.lang) if self.document.layout != "prose" else None
+        return declared or language.detect(
+            "\n".join(view.text.replace(BETWEEN_STRINGS, "\n") for view in self.views.values())
+        )
+
+    def is_read(self, section: str) -> bool:
+        return any(block.segments and block.start not in self._unchanged for block in self._blocks[section])
+
+    def has_changed(self, offset: int) -> bool:
+        return self._block_around(offset).start not in self._unchanged
 
     def shown(self, identity: str, lang: str) -> DocumentShown:
         return DocumentShown(
             path=self.path,
             document=identity,
             format=self.document.format,
+            layout=self.document.layout,
             lang=lang,
             text=self.document.text,
             basis=digest(self.document.text, size=16),
             sections=tuple(
-                SectionSpan(id=each.id, start=each.start, end=each.end, line=self._lines.position(each.start)[0])
+                SectionSpan(
+                    id=each.id,
+                    start=each.start,
+                    end=each.end,
+                    line=self._position(each.start)[0],
+                    is_read=self.is_read(each.id),
+                )
                 for each in self.sections
             ),
         )
@@ -51,20 +74,52 @@ class Page:
         """A seat's note on a section. Once placed, its quote is the document's own text."""
         unplaced = Finding(quote=quote, kind=kind, severity=severity or "minor", comment=comment)
         if not quote.strip():
-            return unplaced.model_copy(update={"why_unanchored": NOTHING_TO_QUOTE})
+            return unplaced.model_copy(update={"why_unanchored": _NOTHING_TO_QUOTE})
         view = self.views[section]
         found = anchor(view.text, quote, context)
+        if isinstance(found, Repeated) and (block := self._whole_string(section, quote, context)):
+            view = View.of(self.document.text, [block])
+            found = anchor(view.text, quote)
         if not isinstance(found, Found):
             return unplaced.model_copy(update={"why_unanchored": found.reason})
         span = view.locate(found.start, found.end)
         if span is None:
             return unplaced.model_copy(update={"why_unanchored": "the quote is not prose"})
-        return unplaced.model_copy(update={"quote": self.document.text[slice(*span)], "place": self.place(*span)})
+        return self.placed(unplaced, *span)
 
-    def place(self, start: int, end: int) -> Place:
-        line, column = self._lines.position(start)
-        block = self._block_starts[bisect_right(self._block_starts, start) - 1]
-        return Place(start=start, end=end, line=line, column=column, passage=self.passages[block], offset=start - block)
+    def _whole_string(self, section: str, quote: str, context: str | None) -> Block | None:
+        """A quote that is all of one string means that string, though longer ones hold the same words."""
+        strings = (block for block in self._blocks[section] if block.kind == "string" and block.segments)
+        wanted = (context or quote).split()
+        return next((each for each in strings if View.of(self.document.text, [each]).text.split() == wanted), None)
+
+    def placed(self, finding: Finding, start: int, end: int) -> Finding:
+        block, (line, column) = self._block_around(start), self._position(start)
+        place = Place(
+            start=start,
+            end=end,
+            line=line,
+            column=column,
+            passage=self.passages[block.start],
+            offset=start - block.start,
+            key=block.item.key if block.item else None,
+        )
+        where = block.item.where if block.item else None
+        return finding.model_copy(update={"quote": self.document.text[start:end], "place": place, "where": where})
+
+    def _position(self, offset: int) -> tuple[int, int]:
+        """In the file, if that is text. Otherwise in the text that was taken from it."""
+        block = self._block_around(offset)
+        if self.document.raw is not None and block.item:
+            span = block.item.span or (0, 0)
+            offset = raw_offset(self.document.raw, span, block.item.prose.text, offset - block.start)
+        return self._lines.position(offset)
+
+    def _block_around(self, offset: int) -> Block:
+        return self._block_at[self._block_starts[max(bisect_right(self._block_starts, offset) - 1, 0)]]
+
+    def section_at(self, offset: int) -> str:
+        return self.sections[max(bisect_right(self.sections, offset, key=lambda each: each.start) - 1, 0)].id
 
     def text_of(self, section: Section) -> str:
         return self.document.text[section.start : section.end]
@@ -78,7 +133,25 @@ class Page:
     @cached_property
     def passages(self) -> dict[int, str]:
         """The id of every block, by its start. Equal blocks are told apart by the one before each."""
-        texts = [unix_lines(self.document.text[block.start : block.end]) for block in chain(*self._blocks.values())]
+        keyed = self.document.layout == "strings"
+        texts = [
+            (f"{block.item.key}\0" if keyed and block.item else "")
+            + unix_lines(self.document.text[block.start : block.end])
+            for block in self._block_at.values()
+        ]
         counts = Counter(texts)
         ids = content_ids(text if counts[text] == 1 else f"{before}\0{text}" for before, text in pairwise(["", *texts]))
         return dict(zip(self._block_starts, ids, strict=True))
+
+
+def lacking(kind: str, severity: Severity, comment: str, source: str, where: str | None = None) -> Finding:
+    """A note on something that the source has and the page does not."""
+    return Finding(
+        quote="",
+        kind=kind,
+        severity=severity,
+        comment=comment,
+        where=where,
+        why_unanchored=_NOTHING_TO_QUOTE,
+        source_quote=source.strip().partition("\n")[0],
+    )

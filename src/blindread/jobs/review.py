@@ -2,21 +2,32 @@
 
 import asyncio
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 from blindread.errors import InputError
+from blindread.formats.items import withheld
+from blindread.jobs import pairing, sources
 from blindread.jobs.briefing import Briefing, Outcome
 from blindread.jobs.page import Page
 from blindread.jobs.run import Run, together
 from blindread.jobs.scrutiny import Scrutiny
-from blindread.jobs.sources import Counterpart, aligned
-from blindread.log.events import CallFailed, DocumentShown
+from blindread.jobs.sources import Counterpart
+from blindread.log.events import CallFailed, DocumentShown, SourceShown
 from blindread.log.plans import Input, ReviewPlan
-from blindread.text import terms
+from blindread.text import language, terms
+from blindread.text.document import Block, Document, Item
 from blindread.text.retrace import fingerprint
 from blindread.text.sections import split
 
 _log = logging.getLogger("blindread")
+
+
+@dataclass(frozen=True, slots=True)
+class _Opened:
+    page: Page
+    shown: DocumentShown
+    source: Counterpart | None
 
 
 async def review(run: Run, plan: ReviewPlan) -> list[Outcome]:
@@ -24,37 +35,77 @@ async def review(run: Run, plan: ReviewPlan) -> list[Outcome]:
     outcomes: list[Outcome] = []
     for each in plan.inputs:
         try:
-            page, shown = await asyncio.to_thread(_open, run, plan, each)
+            source = await _source(run, each.path, plan.sources.get(each.path))
+            opened = await asyncio.to_thread(_open, run, plan, each, source)
+            run.record(opened.shown)
+            scrutiny = Scrutiny(run, opened.page, opened.shown, plan.reviewing, opened.source)
         except InputError as error:
             run.record(CallFailed(path=each.path, error=str(error)))
             continue
-        run.record(shown)
-        if not page.sections:
+        if opened.source:
+            run.record(opened.source.shown)
+        if not opened.page.sections:
             _log.warning("%s has no prose, only code or markup.", each.path)
-            continue
-        source = await _source(run, page, plan.sources.get(each.path))
-        scrutinies.append(scrutiny := Scrutiny(run, page, shown, plan.reviewing, source))
-        outcomes += _as_it_stands(page, source, scrutiny.briefing)
+        scrutinies.append(scrutiny)
+        outcomes += _as_it_stands(opened.page, opened.source, scrutiny.briefing)
     return outcomes + [each for found in await together(each.all_sections() for each in scrutinies) for each in found]
 
 
-def _open(run: Run, plan: ReviewPlan, each: Input) -> tuple[Page, DocumentShown]:
-    document = run.files.document(each)
-    page = Page(each.path, document, split(document, plan.section_size))
-    earlier = run.history.get(DocumentShown, each.path)
-    return page, page.shown(each.document, plan.lang or (earlier.lang if earlier else page.detect_language()))
-
-
-async def _source(run: Run, page: Page, source: Input | None) -> Counterpart | None:
-    if source is None:
-        return None
+async def _source(run: Run, path: str, source: Input | None) -> Document | None:
+    """A source that cannot be read is a failure, and the text is still read blind."""
     try:
-        counterpart = await asyncio.to_thread(lambda: aligned(page, source.path, run.files.document(source)))
+        return await asyncio.to_thread(run.files.document, source) if source else None
     except InputError as error:
-        run.record(CallFailed(path=page.path, error=str(error)))
+        run.record(CallFailed(path=path, error=str(error)))
         return None
-    run.record(counterpart.shown)
-    return counterpart
+
+
+def _open(run: Run, plan: ReviewPlan, each: Input, source: Document | None) -> _Opened:
+    document = run.files.document(each)
+    by_item = source is None or source.layout == document.layout != "prose"
+    missing: Sequence[Item] = ()
+    if source and by_item:
+        matched, missing = pairing.match_items(document, source)
+        document = pairing.with_sources(document, matched)
+    document, unchanged = _since(run, each, document)
+    page = Page(each.path, document, split(document, plan.section_size), unchanged)
+    earlier, earlier_source = run.history.get(DocumentShown, each.path), run.history.get(SourceShown, each.path)
+    lang = each.lang or (earlier.lang if earlier else page.detect_language())
+    shown = page.shown(each.document, lang)
+    if not page.sections or not (source or any(item.source for item in pairing.items_of(document))):
+        return _Opened(page, shown, None)
+    source_path = plan.sources[each.path].path if source else each.path
+    source_lang = earlier_source.lang if earlier_source else _source_language(document, source)
+    if source and not by_item:
+        return _Opened(page, shown, sources.aligned(page, source_path, source_lang, source))
+    return _Opened(page, shown, replace(sources.within(page, source_path, source_lang), missing=missing))
+
+
+def _source_language(document: Document, source: Document | None) -> str:
+    declared = language.declared(source.lang if source else document.source_lang)
+    stated = (item.source.text for item in pairing.items_of(document) if item.source)
+    return declared or (
+        Page("", source, split(source)).detect_language() if source else language.detect("\n".join(stated))
+    )
+
+
+def _since(run: Run, each: Input, document: Document) -> tuple[Document, frozenset[int]]:
+    """The starts of the blocks that the file had before a branch changed it. Such entries are not even shown."""
+
+    def identity(own: Document, block: Block) -> tuple[object, ...]:
+        item = block.item if own.layout == "strings" else None
+        return item and item.key, *own.text[block.start : block.end].split()
+
+    try:
+        old = run.files.document(each.model_copy(update={"file": each.before})) if each.before else None
+    except InputError:
+        old = None
+    known = {identity(old, block) for block in old.blocks} if old else set()
+    unchanged = frozenset(block.start for block in document.blocks if known and identity(document, block) in known)
+    if unchanged and document.layout == "strings":
+        blocks = (withheld(block) if block.start in unchanged else block for block in document.blocks)
+        document = replace(document, blocks=tuple(blocks))
+    return document, unchanged
 
 
 def _as_it_stands(page: Page, source: Counterpart | None, briefing: Briefing) -> Iterator[Outcome]:

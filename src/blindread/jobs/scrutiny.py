@@ -1,11 +1,13 @@
 """Having one document read blind, and then judged by a seat that holds its source."""
 
+import asyncio
 from collections.abc import Iterator, Sequence
 
 from blindread.blind.review import Passage, review_call
+from blindread.jobs import glossary
 from blindread.jobs.asker import Answer
 from blindread.jobs.briefing import Briefing, Outcome
-from blindread.jobs.page import NOTHING_TO_QUOTE, Page
+from blindread.jobs.page import Page, lacking
 from blindread.jobs.run import Run, together
 from blindread.jobs.sources import Counterpart
 from blindread.log.corrections import holding
@@ -24,6 +26,8 @@ from blindread.log.plans import Reviewing, SeatRef
 from blindread.log.report import Note
 from blindread.sighted.judge import Case, Judgement, SightedNote, judge_call
 
+_DROPPED = "This section of the source has no counterpart in the text."
+
 
 class Scrutiny:
     def __init__(
@@ -35,19 +39,27 @@ class Scrutiny:
         self._reviewing = reviewing
         self._source = source
         sections = source.shown.sections if source else page.views
-        self.briefing = Briefing(holding(run.history.corrections(), page.path), sections)
+        terms = glossary.entries(run.files, reviewing.glossary, shown.lang) if source else ()
+        self.briefing = Briefing(holding(run.history.corrections(), page.path), sections, terms)
+        self._found: dict[str, list[Finding]] = {}
 
     async def all_sections(self) -> list[Outcome]:
+        terms = {name: made.value for name, made in self.briefing.terms.items()}
+        if self._source or self._page.document.layout != "prose":
+            from blindread.jobs import exact  # a plain review starts sooner without the checks
+
+            self._found = await asyncio.to_thread(exact.findings, self._page, self._shown.lang, self._source, terms)
         found = await together(self._section(part) for part in range(len(self._page.sections)))
         return [outcome for outcomes in found for outcome in outcomes]
 
     async def _section(self, part: int) -> list[Outcome]:
         section = self._page.sections[part].id
-        await together(self._review(part, seat) for seat in self._reviewing.reviewers)
+        judge, source, is_read = self._reviewing.judge, self._source, self._page.is_read(section)
+        self._check(section, judged=bool(judge and is_read))
+        if is_read:
+            await together(self._review(part, seat) for seat in self._reviewing.reviewers)
         rulings = self._rulings_on(section)
-        judge, source = self._reviewing.judge, self._source
-        if not (judge and source):
-            self._check(section)
+        if not (judge and source and is_read):
             return list(self._compare(section, rulings))
         general = self.briefing.general(source.views[section], self._page.views[section].text)
         touching = [*general, *rulings]
@@ -65,6 +77,7 @@ class Scrutiny:
             lang=self._shown.lang,
             notes_in=self._reviewing.notes_in,
             purpose=self._reviewing.purpose,
+            layout=page.document.layout,
         )
         if answer := await self._run.ask(seat, review_call(passage), page.path, section):
             self._run.record(
@@ -80,9 +93,14 @@ class Scrutiny:
                 )
             )
 
-    def _check(self, section: str) -> None:
-        dropped = self._source.dropped.get(section, ()) if self._source else ()
-        if findings := tuple(map(_omission, dropped)):
+    def _check(self, section: str, *, judged: bool) -> None:
+        """A judge is asked about the source's dropped sections. With none, they are noted here."""
+        dropped = self._source.dropped.get(section, ()) if self._source and not judged else ()
+        found = (
+            each for each in self._found.get(section, ()) if not each.place or self._page.has_changed(each.place.start)
+        )
+        findings = (*found, *(lacking("omission", "major", _DROPPED, each) for each in dropped))
+        if findings or self._run.history.get(SectionChecked, self._page.path, section):
             self._run.record(
                 SectionChecked(path=self._page.path, section=section, basis=self._shown.basis, findings=findings)
             )
@@ -143,14 +161,3 @@ class Scrutiny:
             theirs = [note.ruling or "confirmed" for note in standing if notes.is_about(made.subject, note)]
             state: State = "agreed" if set(theirs or ["dismissed"]) == {made.value} else "overruled"
             yield Outcome(made.id, state)
-
-
-def _omission(source: str) -> Finding:
-    return Finding(
-        quote="",
-        kind="omission",
-        severity="major",
-        comment="This section of the source has no counterpart in the text.",
-        why_unanchored=NOTHING_TO_QUOTE,
-        source_quote=source.strip().partition("\n")[0],
-    )

@@ -6,9 +6,10 @@ from itertools import groupby
 
 from blindread.jobs.page import Page
 from blindread.log.events import SourceShown
+from blindread.sighted.write import Task
 from blindread.text.align import align, outline
-from blindread.text.document import Block, Document
-from blindread.text.view import View
+from blindread.text.document import Block, Document, Item
+from blindread.text.view import BETWEEN_STRINGS, View
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,12 +17,37 @@ class Counterpart:
     shown: SourceShown
     views: Mapping[str, str]
     """What a judge reads as each section's source."""
-    task: str | None = None
+    task: Task | None = None
     dropped: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """Whole sections of the source that match nothing, under the section that they would have followed."""
+    missing: Sequence[Item] = ()
+    """The entries of the source that the text lacks."""
+    document: Document | None = None
+    matches: Sequence[tuple[Sequence[Block], Sequence[Block]]] = ()
+    """Blocks of `document`, with the blocks of the text that stand for them. Entries carry their own sources."""
 
 
-def aligned(page: Page, source_path: str, source: Document) -> Counterpart:
+def within(page: Page, source_path: str, lang: str | None, task: Task | None = None) -> Counterpart:
+    """From the page's own items. A judge is also told each one's key, and what its developer said of it."""
+    sections, views = {}, {}
+    passages: dict[str, str] = {}
+    for section in page.sections:
+        sourced = [
+            (block, block.item, block.item.source.text) for block in section.blocks if block.item and block.item.source
+        ]
+        passages |= {page.passages[block.start]: text for block, _, text in sourced}
+        sections[section.id] = "\n\n".join(text for _, _, text in sourced)
+        shown = [(item, text) for block, item, text in sourced if block.segments]
+        if page.document.layout == "strings":
+            labelled = (f"[{item.where}{item.comment and '. '}{item.comment}]\n{text}" for item, text in shown)
+            views[section.id] = BETWEEN_STRINGS.join(labelled)
+        else:
+            views[section.id] = "\n".join(text for text, _ in groupby(text for _, text in shown))
+    source = SourceShown(path=page.path, source_path=source_path, lang=lang, sections=sections, passages=passages)
+    return Counterpart(source, views, task)
+
+
+def aligned(page: Page, source_path: str, lang: str | None, source: Document) -> Counterpart:
     targets = [(section.id, block) for section in page.sections for block in section.blocks]
     matches = align(
         [outline(source.text, block) for block in source.blocks],
@@ -47,8 +73,18 @@ def aligned(page: Page, source_path: str, source: Document) -> Counterpart:
                 matched[section] += blocks
             passages |= {page.passages[targets[index][1].start]: _raw(source, blocks) for index in match.target}
     sections = {id_: _raw(source, blocks) for id_, blocks in matched.items()}
-    shown = SourceShown(path=page.path, source_path=source_path, sections=sections, passages=passages)
-    return Counterpart(shown, {id_: View.of(source.text, each).text for id_, each in matched.items()}, None, dropped)
+    shown = SourceShown(path=page.path, source_path=source_path, lang=lang, sections=sections, passages=passages)
+    views = {id_: View.of(source.text, blocks).text for id_, blocks in matched.items()}
+    pairs = [
+        ([source.blocks[index] for index in each.source], [targets[index][1] for index in each.target])
+        for each in matches
+        if _is_unbroken(each.source) and _is_unbroken(each.target)
+    ]
+    return Counterpart(shown, views, dropped=dropped, document=source, matches=pairs)
+
+
+def _is_unbroken(indices: Sequence[int]) -> bool:
+    return bool(indices) and list(indices) == list(range(indices[0], indices[-1] + 1))
 
 
 def _at_headings(blocks: Sequence[Block]) -> list[list[Block]]:

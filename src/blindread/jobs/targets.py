@@ -8,11 +8,10 @@ from blindread.errors import UsageError
 from blindread.jobs import read
 from blindread.jobs.desk import Proposal
 from blindread.jobs.files import Files
-from blindread.jobs.write import carry
-from blindread.jobs.write.job import source_page
+from blindread.jobs.write.job import binding_for
 from blindread.log import folds
 from blindread.log.corrections import holding
-from blindread.log.events import ReadingMade, Subject
+from blindread.log.events import Place, ReadingMade, Subject
 from blindread.log.folds.notes import subject_of
 from blindread.log.history import History
 from blindread.log.panel import PanelReport
@@ -70,11 +69,8 @@ class Targets:
             raise UsageError(f"note {note.id} has no fix that can be put in its place. {having}")
         if _MARKUP.findall(note.fix) != _MARKUP.findall(note.quote):
             raise UsageError(f"that fix would break a link or other markup. Correct section:{note.section} yourself.")
-        document = next(each for each in self._report.documents if each.path == note.path)
-        span = next(each for each in document.sections if each.id == note.section)
-        text = document.text[span.start : span.end]
-        found = Found(note.place.start - span.start, note.place.end - span.start)
-        target = f"section:{note.section}"
+        section, text, found = self._around(note, note.place)
+        target = f"section:{section}"
         for earlier in holding(self._history.corrections(), note.path):
             if earlier.target == target and earlier.value.split() != text.split():
                 around = text[max(found.start - 30, 0) : found.end + 30]
@@ -83,6 +79,20 @@ class Targets:
                 text, found = earlier.value, moved
         self._scopes = {note.path: self._scopes[note.path]}
         return self.propose(target, text[: found.start] + note.fix + text[found.end :])
+
+    def _around(self, note: Note, place: Place) -> tuple[str, str, Found]:
+        """The section that holds a note, its text, and the note's place in that."""
+        written = self._report.sections if isinstance(self._report, WriteReport) and note.key else ()
+        for entry in (each for each in written if (each.path, each.key) == (note.path, note.key)):
+            text = entry.text or ""
+            at_offset = text[place.offset :].startswith(note.quote)
+            found = Found(place.offset, place.offset + len(note.quote)) if at_offset else anchor(text, note.quote)
+            if not isinstance(found, Found):
+                raise UsageError(f"that fix cannot be put in its place. Correct section:{entry.id} yourself.")
+            return entry.id, text, found
+        document = next(each for each in self._report.documents if each.path == note.path)
+        span = next(each for each in document.sections if each.id == note.section)
+        return span.id, document.text[span.start : span.end], Found(place.start - span.start, place.end - span.start)
 
     def _fact(self, _: str, value: str) -> Proposal:
         return Proposal(list(self._scopes.values()), "fact", value)
@@ -100,10 +110,8 @@ class Targets:
         scopes = _one_version(self._scopes[path] for path, own in sections if own == id_)
         subject = Subject()
         if isinstance(plan := self._history.plan, WritePlan):
-            page = source_page(self._files, plan, next(each for each in plan.versions if each.path == scopes[0].path))
-            subject = Subject(
-                blocks=carry.describe_blocks(page, next(each for each in page.sections if each.id == id_))
-            )
+            version = next(each for each in plan.versions if each.path == scopes[0].path)
+            subject = binding_for(self._files, version, plan.section_size).subject(id_)
         return Proposal(scopes, f"section:{id_}", value, subject)
 
     def _note(self, name: str, value: str) -> Proposal:

@@ -11,6 +11,7 @@ from pydantic import Field
 from blindread.calls.request import Completion, Role
 from blindread.log.plans import Plan, SeatRef
 from blindread.log.record import Record
+from blindread.text.document import Layout
 
 Status = Literal["complete", "incomplete", "waiting", "running"]
 Severity = Literal["minor", "major"]
@@ -98,11 +99,12 @@ class Provenance(Record):
 
 class ManifestEntry(Record):
     section: str
+    key: str = ""
     made: Provenance = Provenance()
     hash: str
-    length: int
-    pieces: str
-    blocks: tuple[str, ...]
+    length: int = 0
+    pieces: str = ""
+    blocks: tuple[str, ...] = ()
 
 
 class Manifest(Record):
@@ -118,6 +120,9 @@ class OutputWritten(Event):
 
     run: str
     manifest: Manifest
+    source: str | None = None
+    file: str | None = None
+    """The hashes of the source's bytes and of the output's."""
 
 
 class ReplyRecorded(Event):
@@ -193,6 +198,8 @@ class SectionSpan(Record):
     start: int
     end: int
     line: int
+    is_read: bool = True
+    """False if it has nothing for a blind reader, or nothing that has changed."""
 
 
 class DocumentShown(Result):
@@ -201,6 +208,7 @@ class DocumentShown(Result):
     path: str
     document: str
     format: str
+    layout: Layout = "prose"
     lang: str
     text: str
     basis: str
@@ -220,6 +228,7 @@ class Place(Record):
     """The id of the paragraph, which outlasts edits elsewhere."""
     offset: int
     """From the start of that paragraph."""
+    key: str | None = None
 
 
 class Finding(Record):
@@ -230,6 +239,7 @@ class Finding(Record):
     severity: Severity
     comment: str
     place: Place | None = None
+    where: str | None = None
     why_unanchored: str | None = None
     source_quote: str | None = None
     fix: str | None = None
@@ -258,6 +268,8 @@ class SourceShown(Result):
     lang: str | None = None
     sections: dict[str, str]
     passages: dict[str, str] = {}
+    keys: dict[str, str] = {}
+    """The key of each section that is one entry."""
 
     @property
     def slot(self) -> tuple[str, ...]:
@@ -311,6 +323,17 @@ class SectionWritten(Result):
     @property
     def slot(self) -> tuple[str, ...]:
         return self.path, self.section
+
+
+class VersionBound(Result):
+    """The latest whole version, as a stored file."""
+
+    path: str
+    file: str
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return (self.path,)
 
 
 class OutputChecked(Result):

@@ -52,8 +52,16 @@ def note_of(document: DocumentShown, section: str, group: list[Said], origin: Or
     findings = [said.finding for said in group]
     where = (place.passage, place.offset) if place else section
     return Note(
-        id=digest(document.document, where, lead.quote, *([origin, lead.comment] if origin != "blind" else []), size=8),
+        id=digest(
+            document.document,
+            where,
+            lead.quote,
+            *([origin, lead.comment, lead.where, lead.source_quote] if origin != "blind" else []),
+            size=8,
+        ),
         origin=origin,
+        where=lead.where,
+        key=place.key if place else None,
         fix=lead.fix,
         source_quote=lead.source_quote,
         path=document.path,

@@ -56,6 +56,7 @@ class Divergence(Record):
     end: int | None
     line: int | None
     column: int | None
+    where: str | None = None
     diagnosis: Diagnosis
     readings: list[Reading]
     question: str

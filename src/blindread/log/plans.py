@@ -22,10 +22,12 @@ class Input(Record):
     format: str
     encoding: str | None = None
     lang: str | None = None
-    """Which language is meant, where the file holds several."""
+    """As the user gave it. It also picks one from a file that holds several."""
     file: str | None = None
     """The hash under which the store keeps its bytes, or None if `problem` says why they could not be had."""
     problem: str | None = None
+    before: str | None = None
+    """The hash of an earlier state of it, if only what has changed since is wanted."""
     project: str | None = None
     """The folder whose files share its corrections."""
 
@@ -44,6 +46,7 @@ class Reviewing(Record):
 
     reviewers: tuple[SeatRef, ...]
     judge: SeatRef | None = None
+    glossary: Input | None = None
     purpose: str
     notes_in: str
 
@@ -54,7 +57,6 @@ class ReviewPlan(Record):
     sources: dict[str, Input] = {}
     """By the path of the input that was made from it."""
     reviewing: Reviewing
-    lang: str | None
     section_size: int
 
     @property
@@ -75,6 +77,10 @@ class Version(Record):
     """The real path of the file to write."""
     links: dict[str, str] = {}
     """What each relative address becomes, so that it still arrives from `out`."""
+
+    @property
+    def lang(self) -> str | None:
+        return self.how if self.task == "translate" else None
 
     @property
     def label(self) -> str:

@@ -6,6 +6,7 @@ from pydantic import ConfigDict, Field
 
 from blindread.log.events import Place, RulingName, SectionSpan, Severity, State, Status
 from blindread.log.record import Record
+from blindread.text.document import Layout
 
 Origin = Literal["blind", "judge", "check"]
 
@@ -34,6 +35,7 @@ class Note(Record):
     column: int | None
     where: str | None = None
     """The key, unit, cue, cell, paragraph or page."""
+    key: str | None = None
     kind: str
     severity: Severity
     comment: str
@@ -98,6 +100,7 @@ class ReportedSection(SectionSpan):
 class ReportedDocument(Record):
     path: str
     format: str
+    layout: Layout = "prose"
     lang: str
     text: str = Field(repr=False)
     sections: list[ReportedSection]
@@ -156,6 +159,7 @@ class WrittenSection(Record):
 
     id: str
     path: str
+    key: str | None = None
     source: str
     text: str | None
     corrected: bool

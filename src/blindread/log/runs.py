@@ -1,7 +1,7 @@
 """Finding, starting and listing runs in a store."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
@@ -28,6 +28,13 @@ def file_hash(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
 
 
+def store_file(store: Store, data: bytes) -> str:
+    hash_ = file_hash(data)
+    if not store.has(key := f"file:{hash_}"):
+        store.append(key, FileStored(data=data), key)
+    return hash_
+
+
 def stored_file(store: Store, hash_: str) -> bytes:
     found = store.find(FileStored, f"file:{hash_}")
     if found is None:
@@ -47,11 +54,10 @@ def identify(store: Store, plan: Plan, *, fresh: bool) -> RunStarted:
     return RunStarted(run=unused, plan=plan, fresh=fresh)
 
 
-def start(store: Store, started: RunStarted, files: Mapping[str, bytes]) -> None:
+def start(store: Store, started: RunStarted, files: Iterable[bytes]) -> None:
     """Record a run and its files. Doing it again changes nothing."""
-    for hash_, data in files.items():
-        if not store.has(key := f"file:{hash_}"):
-            store.append(key, FileStored(data=data), key)
+    for data in files:
+        store_file(store, data)
     store.append(run_stream(started.run), started, run_stream(started.run))
 
 

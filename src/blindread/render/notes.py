@@ -38,11 +38,16 @@ def _by_section(items: Iterable[T]) -> defaultdict[tuple[str, str], list[T]]:
 def _note(note: Note, document: ReportedDocument, section_line: int, reviewers: int, out: Terminal) -> Iterator[str]:
     style: Style = "dim" if note.ruling == "dismissed" else "yellow" if note.kind == "naturalness" else "red"
     place = f"{note.path}:{note.line}:{note.column}" if note.anchored else f"{note.path}:{section_line}"
-    head = [out.paint(place, "bold"), out.paint(note.kind, style), note.severity]
+    head = [
+        out.paint(place, "bold"),
+        *[out.paint(note.where or "", "bold")] * bool(note.where),
+        out.paint(note.kind, style),
+        note.severity,
+    ]
     if reviewers > 1 and note.origin == "blind":
         head.append(f"{len(note.reviewers)} of {reviewers} reviewers")
     yield "  ".join([*head, out.paint(f"[{note.id}]", "dim")])
-    if note.place:
+    if note.place and note.quote:
         yield from out.excerpt(document.text, note.place.start, note.place.end, note.place.line, style)
     elif note.quote:
         yield from out.paragraph(f'"{note.quote}"', 2, style)
@@ -58,7 +63,7 @@ def _note(note: Note, document: ReportedDocument, section_line: int, reviewers: 
 def _ruling(note: Note, out: Terminal) -> Iterator[str]:
     if note.source_quote:
         yield from out.paragraph(f"source: {note.source_quote}", 2, "cyan")
-    elif note.source is not None and note.kind == "suspect" and note.ruling is None:
+    elif note.source is not None and note.kind != "naturalness" and note.ruling is None:
         yield from out.paragraph(f"source: {note.source or '(nothing matches this passage)'}", 2, "cyan")
     if note.ruling and (note.origin != "judge" or note.ruled_by == PERSON):
         ruling = "odd in the source too, says" if note.ruling == "source" else f"{note.ruling} by"

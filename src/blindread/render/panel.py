@@ -59,7 +59,16 @@ def _divergence(point: Divergence, report: PanelReport, text: str, out: Terminal
     fate = f"resolved at stage {point.resolved_at}" if point.resolved_at else "not resolved later"
     since = f"from stage {point.stage}, {fate}" if len(report.stages) > 1 else ""
     yield "  ".join(
-        filter(None, [place, out.paint(point.diagnosis, style), since, out.paint(f"meaning:{point.id}", "dim")])
+        filter(
+            None,
+            [
+                place,
+                out.paint(point.where or ""),
+                out.paint(point.diagnosis, style),
+                since,
+                out.paint(f"meaning:{point.id}", "dim"),
+            ],
+        )
     )
     if point.start is not None and point.end is not None and point.line:
         yield from out.excerpt(text, point.start, point.end, point.line, style)

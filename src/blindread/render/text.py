@@ -60,7 +60,9 @@ def _found(report: Report, out: Terminal) -> str:
     kinds["dismissed"] = sum(note.ruling == "dismissed" for note in report.notes)
     kinds["unanchored"] = sum(not note.anchored for note in report.notes)
     detail = ", ".join(f"{number} {kind}" for kind, number in kinds.items() if number)
-    expected = sum(len(document.sections) for document in report.documents) * len(report.reviewers)
+    expected = sum(section.is_read for document in report.documents for section in document.sections) * len(
+        report.reviewers
+    )
     found = f"{count(len(report.notes), 'note')}{f' ({detail})' if detail else ''}"
     verdicts = f"{len(report.verdicts):,} of {count(expected, 'verdict')}"
     return out.paint(f"{found} in {count(len(report.documents), 'file')}. {verdicts}.", "bold")

@@ -41,6 +41,7 @@ its own version: no remark, no alternative, no part of the source.
 once, where the sentence needs it. Two tokens may enclose the words of a link or a tag.
 - Keep inline marks such as **bold** around the words that match. Add no markup and no blank line.
 - If a segment must stay just as it is, as a name or a quotation may, give it back with "keep": true.
+- A "key" or a "comment" tells where a segment is used, and a "form" which numbers it must fit.
 - The text before and after is there for context only.
 - If a draft and notes on it are given, keep the draft's wording, and mend what the notes point at.
 
@@ -71,6 +72,8 @@ class Piece:
     tokens: Mapping[str, str]
     checked: Callable[[str], str]
     """Returns a reply as it is to be kept, or raises `ReplyError` if it does not fit the document."""
+    about: Mapping[str, str] = field(default_factory=dict)
+    """An entry's key, its developer's comment and its plural form."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +101,7 @@ def write_call(brief: Brief, work: Assignment) -> Call[list[str]]:
     """The reply is the new text of each piece, in order."""
     task = _TASKS[brief.task].format(language=language.name(brief.lang), how=json.dumps(brief.how, ensure_ascii=False))
     segments = [
-        {"id": piece.id, "text": piece.text, **({"tokens": piece.tokens} if piece.tokens else {})}
+        {"id": piece.id, "text": piece.text, **({"tokens": piece.tokens} if piece.tokens else {}), **piece.about}
         for piece in work.pieces
     ]
     context = {"persona": brief.persona, "purpose": brief.purpose, "before": work.before, "after": work.after}
@@ -127,6 +130,7 @@ def write_call(brief: Brief, work: Assignment) -> Call[list[str]]:
             brief.purpose,
             brief.persona,
             texts,
+            [piece.about for piece in work.pieces],
             work.told.content,
             revision,
         ),

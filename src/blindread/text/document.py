@@ -29,7 +29,7 @@ class Segment:
 
 @dataclass(frozen=True, slots=True)
 class Prose:
-    """A string with its escapes and entities decoded. `masks` are its inline markup, in order and in its own offsets."""
+    """A string with its escapes decoded. `masks` are its inline markup, in order and in its own offsets."""
 
     text: str
     masks: tuple[Mask, ...] = ()

@@ -25,6 +25,20 @@ def normalise(tag: str) -> str:
     return "-".join([language, *spelt])
 
 
+def declared(tag: str | None) -> str | None:
+    """A tag that a file gives for itself, if it is one."""
+    try:
+        return normalise(tag.partition("@")[0].partition(".")[0]) if tag and is_known(tag) else None
+    except UsageError:
+        return None
+
+
+def is_known(tag: str) -> bool:
+    from babel import localedata
+
+    return bool(localedata.exists(re.split(r"[^a-z]", tag.lower())[0]))
+
+
 def primary(tag: str) -> str:
     return tag.partition("-")[0]
 

@@ -20,6 +20,9 @@ SECTION_SIZE = 4000
 """Bytes of prose in UTF-8: about 650 English words, or 1,300 Chinese characters."""
 
 _WORDS = re.compile(r"[\w\s'’-]+")
+_SENTENCE_END = re.compile(r"[.!?…。！？]\W*$")
+_PER_ITEM = 30
+"""What an item counts for besides its prose, so that one call does not get hundreds of short ones."""
 _BETWEEN_BLOCKS, _BETWEEN_SENTENCES, _AFTER_HEADING = range(3)
 
 
@@ -77,7 +80,7 @@ def _headed_runs(blocks: Sequence[Block]) -> Iterator[list[Block]]:
             run, has_body = [], False
         run.append(block)
         has_body = has_body or (bool(block.segments) and block.kind not in ("heading", "meta"))
-    if any(block.segments for block in run):
+    if any(block.segments or block.item for block in run):
         yield run
 
 
@@ -100,7 +103,7 @@ def _fit(text: str, run: Sequence[Block], limit: int) -> list[tuple[Block, ...]]
 
 def _units(text: str, block: Block, limit: int) -> list[_Unit]:
     size = _prose_size(text, block)
-    if size <= limit or block.kind != "paragraph":
+    if size <= limit or block.kind != "paragraph" or block.item:
         return [_Unit(block, block.start, size)]
     edges = [block.start, *sentence_starts(text, block, limit), block.end]
     return [_Unit(block, start, _size(text[start:end])) for start, end in pairwise(edges)]
@@ -138,7 +141,8 @@ def _cuts(text: str, units: Sequence[_Unit], limit: int) -> set[int]:
 
 
 def _rank(before: _Unit, after: _Unit) -> int:
-    if before.block is after.block:
+    cue = before.block.item if before.block.kind == "cue" else None
+    if before.block is after.block or (cue and not _SENTENCE_END.search(cue.prose.text)):
         return _BETWEEN_SENTENCES
     return _AFTER_HEADING if before.block.kind == "heading" else _BETWEEN_BLOCKS
 
@@ -149,7 +153,8 @@ def _fingerprint(text: str) -> tuple[int, int]:
 
 
 def _prose_size(text: str, block: Block) -> int:
-    return sum(_size(text[segment.start : segment.end]) for segment in block.segments)
+    prose = sum(_size(text[segment.start : segment.end]) for segment in block.segments)
+    return prose + _PER_ITEM if block.item else prose
 
 
 def _size(text: str) -> int:

@@ -9,6 +9,8 @@ from blindread.text.digest import unix_lines
 from blindread.text.document import Block
 from blindread.text.lines import LINE_END
 
+BETWEEN_STRINGS = "\n\n---\n\n"
+
 
 class _Piece(NamedTuple):
     shown: str
@@ -33,7 +35,7 @@ class View:
             if not any(piece.shown.strip() for piece in own):
                 continue
             if pieces:
-                pieces.append(_gap(text, pieces[-1].end, block.start))
+                pieces.append(_gap(text, pieces[-1].end, block))
             pieces += own
         offsets, length = [], 0
         for piece in pieces:
@@ -74,7 +76,8 @@ def _prose_pieces(text: str, start: int, end: int) -> Iterator[_Piece]:
     yield _Piece(text[start:end], start, end, verbatim=True)
 
 
-def _gap(text: str, start: int, end: int) -> _Piece:
-    """The items of a tight list stay on adjacent lines. Everything else is set a blank line apart."""
-    tight = unix_lines(text[start:end]).count("\n") == 1
-    return _Piece("\n" if tight else "\n\n", start, end, verbatim=False)
+def _gap(text: str, start: int, block: Block) -> _Piece:
+    """Strings stand apart. Cues, and the items of a tight list, run on. All else is set a blank line apart."""
+    tight = block.kind == "cue" or unix_lines(text[start : block.start]).count("\n") == 1
+    shown = BETWEEN_STRINGS if block.kind == "string" else "\n" if tight else "\n\n"
+    return _Piece(shown, start, block.start, verbatim=False)

@@ -37,7 +37,7 @@ def staged(path: str, document: Document, size: int) -> Page:
     text = document.text
     least = size // 4 if len(text.encode()) > size else size + 1
     groups: list[list[Section]] = []
-    for section in split(document, size):
+    for section in (each for each in split(document, size) if any(block.segments for block in each.blocks)):
         if not groups or len(text[groups[-1][0].start : section.start].encode()) >= least:
             groups.append([])
         groups[-1].append(section)

@@ -70,6 +70,7 @@ class Points:
             quote=found.quote,
             anchored=place is not None,
             **{name: getattr(place, name, None) for name in ("start", "end", "line", "column")},
+            where=found.where,
             diagnosis=diagnose(tally),
             readings=readings,
             question=point.question or "Which of these readings did you mean?",

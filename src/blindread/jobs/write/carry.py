@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from blindread.errors import InputError
-from blindread.formats import registry
+from blindread.formats.base import TextFormat
 from blindread.jobs.page import Page
 from blindread.log.events import CorrectionMade
 from blindread.text.align import Match, Outline, align, outline
@@ -32,12 +32,12 @@ def describe_blocks(source: Page, section: Section, version: Page | None = None)
     )
 
 
-def wording(made: CorrectionMade, format_: str) -> dict[str, str]:
+def wording(made: CorrectionMade, format_: TextFormat) -> dict[str, str]:
     """The person's text for each paragraph of the source, by the paragraph's id, as far as that can be told."""
     try:
         fields = map(str.split, made.subject.blocks)
         source = [_Described(id_, Outline(kind, int(size)), written) for id_, kind, size, written in fields]
-        blocks = registry.get(format_).parse(made.value).blocks
+        blocks = format_.blocks(made.value)
     except (ValueError, InputError):
         return {}
     edges = [0, *(block.start for block in blocks[1:]), len(made.value)]

@@ -2,174 +2,194 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count, islice
 
 from blindread.errors import ReplyError
-from blindread.formats import registry
+from blindread.jobs import glossary
 from blindread.jobs.briefing import Briefing, Outcome
-from blindread.jobs.page import Page
 from blindread.jobs.run import Run
-from blindread.jobs.write import carry
-from blindread.jobs.write.output import Kept
-from blindread.jobs.write.pieces import Pieces, with_line_ends_of
-from blindread.log.corrections import holding
+from blindread.jobs.write.binding import PERSON, Binding, Kept
 from blindread.log.events import CorrectionMade, Provenance, SectionWritten
-from blindread.log.plans import SeatRef, Version
+from blindread.log.plans import SeatRef
 from blindread.log.report import Note
-from blindread.sighted.write import Assignment, Brief, write_call
+from blindread.sighted.write import Assignment, Brief, Piece, write_call
 from blindread.text import terms
 from blindread.text.digest import digest
-from blindread.text.retrace import fingerprint, padded_like
-from blindread.text.sections import Section
+from blindread.text.retrace import fingerprint, trimmed
 
 NEIGHBOUR_CHARACTERS = 500
+
+Drafts = dict[str, SectionWritten]
 
 
 @dataclass(frozen=True, slots=True)
 class Revision:
-    draft: str
+    draft: SectionWritten
     notes: Sequence[Note]
 
 
 class Drafter:
-    def __init__(self, run: Run, version: Version, source: Page, brief: Brief, kept: Mapping[str, Kept]) -> None:
+    def __init__(
+        self, run: Run, path: str, binding: Binding, brief: Brief, briefing: Briefing, kept: Mapping[str, Kept]
+    ) -> None:
         self._run = run
-        self._path = version.path
-        self._source = source
+        self._path = path
+        self._binding = binding
         self._brief = brief
         self._brief_hash = digest(brief.purpose, brief.persona, size=8)
+        self._briefing = briefing
         self._kept = kept
-        self._splicer = registry.get(source.document.format).splicer(source.document, version.links)
-        self.briefing = Briefing(holding(run.history.corrections(), version.path), source.views)
-        stale = () if brief.task == "summarize" else self.briefing.stale
-        self._carried = [(made, carry.wording(made, source.document.format)) for made in stale]
+        self._touching = {section: self._find_touching(section) for section in binding.sources}
 
-    def touching(self, section: Section) -> list[CorrectionMade]:
-        general = self.briefing.general(self._source.views[section.id].text)
-        if own := self.briefing.sections.get(section.id):
-            return [*general, own]
-        passages = self._source.passages_in(section.id) if self._carried else ()
-        return [*general, *(made for made, wording in self._carried if wording.keys() & passages)]
+    def _find_touching(self, section: str) -> list[CorrectionMade]:
+        general, own = self._briefing.general(self._binding.views[section]), self._briefing.sections.get(section)
+        return [*general, *([own] if own else self._binding.bearing_on(section, self._briefing.stale))]
 
-    def why_outdated(self, section: Section) -> str | None:
+    def _told(self, section: str) -> tuple[str, ...]:
+        return tuple(made.id for made in self._touching[section])
+
+    def why_outdated(self, section: str) -> str | None:
         """Why the output's text for a section will not do, going by the source and the corrections alone."""
-        kept, own = self._kept.get(section.id), self.briefing.sections.get(section.id)
+        kept, own = self._kept.get(section), self._briefing.sections.get(section)
         if kept is None:
-            return "its source is new or has changed"
+            return None if self._binding.given(section) == "" else "its source is new or has changed"
         if own:
             return None if fingerprint(kept.text) == fingerprint(own.value) else "it lacks a correction"
-        told = tuple(made.id for made in self.touching(section))
-        return "its corrections have changed" if kept.edited or kept.entry.made.told != told else None
+        was, now = (
+            [id_ for id_ in ids if not glossary.is_entry(id_)] for ids in (kept.entry.made.told, self._told(section))
+        )
+        is_current = not kept.edited and (was == now or kept.entry.made.writer == PERSON)
+        return None if is_current else "its corrections have changed"
 
-    async def draft(self, writer: SeatRef, part: int) -> SectionWritten | None:
-        section = self._source.sections[part]
-        own, told = self.briefing.sections.get(section.id), tuple(made.id for made in self.touching(section))
-        if own and own.by_hand:
+    async def draft(self, writer: SeatRef, batch: int) -> Drafts:
+        """A section that the writer fails on keeps what it had, if anything."""
+        sections = self._binding.batches[batch]
+        drafts = {section: found for section in sections if (found := self._without_writer(section, writer))}
+        if len(drafts) == len(sections) and any(each.made.call for each in drafts.values()):
+            self._run.credit(writer)
+        if wanted := [section for section in sections if section not in drafts]:
+            earlier = {section: found for section in wanted if (found := self._from_this_run(section))}
+            if len(sections) > 1 and any(
+                self._run.history.get(SectionWritten, self._path, each) for each in wanted[-1:]
+            ):
+                drafts |= earlier  # so that one entry's correction does not have its neighbours written again
+                wanted = [section for section in wanted if section not in earlier]
+            drafts |= await self._ask(writer, batch, wanted) if wanted else {}
+        return {section: found for section in sections if (found := drafts.get(section) or self._fallback(section))}
+
+    def _without_writer(self, section: str, writer: SeatRef) -> SectionWritten | None:
+        own, told, kept = self._briefing.sections.get(section), self._told(section), self._kept.get(section)
+        given = self._binding.given(section)
+        if own and (own.by_hand or given is not None):
             # The writer is not asked again only to be overruled. The reviewers and the judge do read the new text.
             made = Provenance(told=told, overruled=(own.id,), corrected_by=(own.id,))
             return self._persons(section, own, self._models_text(section), made)
-        if not self.why_outdated(section) and self._is_current(self._kept[section.id].entry.made, writer, told):
-            self._run.credit(writer)
+        if kept and not self.why_outdated(section) and self._is_current(section, kept.entry.made, writer):
             return self._as_kept(section)
-        if written := await self.ask(writer, part):
-            return written
-        if own:
-            return self._persons(section, own, self._models_text(section), Provenance(corrected_by=(own.id,)))
-        if (kept := self._kept.get(section.id)) and not kept.edited:
-            return self._as_kept(section)
-        return self._run.history.get(SectionWritten, self._path, section.id)
+        ours = kept and kept.entry.made.call and fingerprint(given or "") == kept.entry.hash
+        if given is not None and not own and not ours:
+            return SectionWritten(path=self._path, section=section, text=given, made=Provenance(writer=PERSON))
+        return None
 
-    def _is_current(self, made: Provenance, writer: SeatRef, told: Sequence[str]) -> bool:
+    def _is_current(self, section: str, made: Provenance, writer: SeatRef) -> bool:
         """A colleague's section stands whoever wrote it. One's own is written again by another writer, or if fresh."""
+        if made.writer == PERSON:
+            return section not in self._briefing.sections and self._binding.given(section) is None
         switched = made.writer != digest(writer.spec, size=8) and self._run.has_asked(made.call)
-        same = (made.brief, made.told) == (self._brief_hash, told)
+        same = (made.brief, made.told) == (self._brief_hash, self._told(section))
         return same and not switched and not self._run.history.started.event.fresh
 
-    async def ask(self, writer: SeatRef, part: int, revision: Revision | None = None) -> SectionWritten | None:
-        section = self._source.sections[part]
-        touching = self.touching(section)
-        pieces = Pieces(self._splicer, section, summary=self._brief.task == "summarize")
-        notes = revision.notes if revision else ()
+    def _from_this_run(self, section: str) -> SectionWritten | None:
+        earlier = self._run.history.get(SectionWritten, self._path, section)
+        return earlier if earlier and earlier.made.call and earlier.made.told == self._told(section) else None
+
+    def _fallback(self, section: str) -> SectionWritten | None:
+        if own := self._briefing.sections.get(section):
+            return self._persons(section, own, self._models_text(section), Provenance(corrected_by=(own.id,)))
+        if (kept := self._kept.get(section)) and not kept.edited:
+            return self._as_kept(section)
+        return self._run.history.get(SectionWritten, self._path, section)
+
+    async def revise(self, writer: SeatRef, batch: int, revisions: Mapping[str, Revision]) -> Drafts:
+        wanted = {section: revisions[section] for section in self._binding.batches[batch] if section in revisions}
+        return await self._ask(writer, batch, list(wanted), list(wanted.values())) if wanted else {}
+
+    async def _ask(
+        self, writer: SeatRef, batch: int, sections: Sequence[str], revisions: Sequence[Revision] = ()
+    ) -> Drafts:
+        numbers = count(1)
+        pieces = {
+            section: [replace(each, id=each.id or str(next(numbers))) for each in self._binding.pieces(section)]
+            for section in sections
+        }
+        touching = {made.id: made for section in sections for made in self._touching[section]}
+        said = {"quote", "source_quote", "comment", "fix"}
         work = Assignment(
-            section=section.id,
-            pieces=pieces.all,
-            before=self._neighbour(part - 1)[-NEIGHBOUR_CHARACTERS:],
-            after=self._neighbour(part + 1)[:NEIGHBOUR_CHARACTERS],
-            told=self.briefing.told(touching),
-            draft=revision.draft if revision else "",
-            notes=[note.model_dump(include={"quote", "source_quote", "comment", "fix"}) for note in notes],
+            section=sections[0],
+            pieces=[piece for own in pieces.values() for piece in own],
+            before=self._neighbours(batch - 1)[-NEIGHBOUR_CHARACTERS:],
+            after=self._neighbours(batch + 1)[:NEIGHBOUR_CHARACTERS],
+            told=self._briefing.told(list(touching.values())),
+            draft="\n\n".join(trimmed(each.draft.text) for each in revisions),
+            notes=[note.model_dump(include=said) for each in revisions for note in each.notes],
         )
-        answer = await self._run.ask(writer, write_call(self._brief, work), self._path, section.id)
+        answer = await self._run.ask(writer, write_call(self._brief, work), self._path, sections[0])
         if answer is None:
-            return None
-        used = "\n".join(answer.value)
-        ignored = [made for made in touching if made.kind == "term" and not terms.mentions(used, made.value)]
+            return {}
         made = Provenance(
-            brief=self._brief_hash,
-            writer=digest(writer.spec, size=8),
-            call=answer.key,
-            revised=revision is not None,
-            told=tuple(each.id for each in touching),
-            overruled=tuple(each.id for each in ignored),
+            brief=self._brief_hash, writer=digest(writer.spec, size=8), call=answer.key, revised=bool(revisions)
         )
-        return self._overlaid(section, pieces.chunks(_with_terms(pieces, answer.value, ignored)), made)
+        replies = iter(answer.value)
+        return {id_: self._from_writer(id_, own, [*islice(replies, len(own))], made) for id_, own in pieces.items()}
 
-    def _overlaid(self, section: Section, chunks: list[str], made: Provenance) -> SectionWritten:
-        model_text = "".join(chunks)
-        if own := self.briefing.sections.get(section.id):
-            differs = model_text.split() != own.value.split()
-            made = made.model_copy(update={"overruled": (own.id,) if differs else (), "corrected_by": (own.id,)})
-            return self._persons(section, own, model_text, made)
-        carried: dict[str, None] = {}
-        for correction, wording in self._carried:
-            for index, block in enumerate(section.blocks):
-                theirs = wording.get(self._source.passages[block.start])
-                if theirs is not None and theirs.split() != chunks[index].split():
-                    chunks[index] = padded_like(chunks[index], with_line_ends_of(self._source.document.text, theirs))
-                    carried[correction.id] = None
-        made = made.model_copy(update={"corrected_by": tuple(carried)})
-        return self._written(section, "".join(chunks), model_text if carried else None, made)
+    def _from_writer(
+        self, section: str, pieces: Sequence[Piece], replies: list[str], made: Provenance
+    ) -> SectionWritten:
+        used = "\n".join(replies)
+        ignored = [e for e in self._touching[section] if e.kind == "term" and not terms.mentions(used, e.value)]
+        made = made.model_copy(update={"told": self._told(section), "overruled": tuple(each.id for each in ignored)})
+        replies = _with_terms(pieces, replies, ignored)
+        if own := self._briefing.sections.get(section):
+            models = self._binding.from_replies(section, replies, ()).text
+            overruled = (own.id,) if models.split() != own.value.split() else ()
+            made = made.model_copy(update={"overruled": overruled, "corrected_by": (own.id,)})
+            return self._persons(section, own, models, made)
+        text, model_text, carried = self._binding.from_replies(section, replies, self._briefing.stale)
+        made = made.model_copy(update={"corrected_by": carried})
+        return SectionWritten(path=self._path, section=section, text=text, model_text=model_text, made=made)
 
-    def _persons(self, section: Section, own: CorrectionMade, models: str | None, made: Provenance) -> SectionWritten:
-        if (kept := self._kept.get(section.id)) and fingerprint(kept.text) == fingerprint(own.value):
-            return self._written(section, self._in_place(section, kept), models, made)
-        text = padded_like(self._source.text_of(section), with_line_ends_of(self._source.document.text, own.value))
-        return self._written(section, text, models, made)
+    def _persons(self, section: str, own: CorrectionMade, models: str | None, made: Provenance) -> SectionWritten:
+        if (kept := self._kept.get(section)) and fingerprint(kept.text) == fingerprint(own.value):
+            text = self._binding.from_output(section, kept)
+        else:
+            text = self._binding.from_person(section, own.value)
+        return SectionWritten(path=self._path, section=section, text=text, model_text=models, made=made)
 
-    def _as_kept(self, section: Section) -> SectionWritten:
-        kept = self._kept[section.id]
-        made = kept.entry.made
+    def _as_kept(self, section: str) -> SectionWritten:
+        kept = self._kept[section]
+        text, made = self._binding.from_output(section, kept), kept.entry.made
         models = self._models_text(section) if made.corrected_by else None
-        return self._written(section, self._in_place(section, kept), models, made)
+        return SectionWritten(path=self._path, section=section, text=text, model_text=models, made=made)
 
-    def _in_place(self, section: Section, kept: Kept) -> str:
-        """Byte for byte, except that a section needs another gap when it becomes the last, or stops being so."""
-        was_last, is_last = kept.followed_by is None, section is self._source.sections[-1]
-        return kept.text if was_last == is_last else padded_like(self._source.text_of(section), kept.text)
-
-    def _models_text(self, section: Section) -> str | None:
-        earlier = self._run.history.get(SectionWritten, self._path, section.id)
+    def _models_text(self, section: str) -> str | None:
+        earlier = self._run.history.get(SectionWritten, self._path, section)
         if earlier is None:
             return None
         return earlier.model_text if earlier.made.corrected_by else earlier.text
 
-    def _written(self, section: Section, text: str, model_text: str | None, made: Provenance) -> SectionWritten:
-        runs_on = section is not self._source.sections[-1] and text[-1:].isascii() and text[-1:].strip()
-        text += " " if runs_on else ""  # a paragraph was cut in a script that has no spaces
-        return SectionWritten(path=self._path, section=section.id, text=text, model_text=model_text, made=made)
+    def _neighbours(self, batch: int) -> str:
+        batches = self._binding.batches
+        return "\n".join(self._binding.views[each] for each in batches[batch]) if 0 <= batch < len(batches) else ""
 
-    def _neighbour(self, part: int) -> str:
-        sections = self._source.sections
-        return self._source.views[sections[part].id].text if 0 <= part < len(sections) else ""
-
-    def outcomes(self, section: Section, draft: SectionWritten | None) -> list[Outcome]:
+    def outcomes(self, section: str, draft: SectionWritten | None) -> list[Outcome]:
         made = draft.made if draft else Provenance()
         found = []
-        for each in self.touching(section):
-            if each in self.briefing.stale:
+        for each in self._touching[section]:
+            if each in self._briefing.stale:
                 continue
             if each.id not in made.told:
-                found.append(Outcome(each.id, "pending"))
+                found.append(Outcome(each.id, "told" if made.writer == PERSON else "pending"))
             elif each.kind == "fact":
                 found.append(Outcome(each.id, "told"))
             else:
@@ -177,11 +197,11 @@ class Drafter:
         return found
 
 
-def _with_terms(pieces: Pieces, replies: Sequence[str], ignored: Sequence[CorrectionMade]) -> list[str]:
+def _with_terms(pieces: Sequence[Piece], replies: Sequence[str], ignored: Sequence[CorrectionMade]) -> list[str]:
     """Where the writer left a corrected term as it was, the person's rendering can be put in its place."""
     mended = list(replies)
-    for made in ignored:
-        for index, piece in enumerate(pieces.all):
+    for made in (each for each in ignored if not glossary.is_entry(each.id)):
+        for index, piece in enumerate(pieces):
             with suppress(ReplyError):
                 mended[index] = piece.checked(terms.replace(mended[index], made.name, made.value))
     return mended

@@ -1,38 +1,41 @@
-"""One pass of the `write` job over one version."""
+"""One pass of the `write` job."""
 
 import asyncio
-from collections.abc import Sequence
-from itertools import accumulate, pairwise
+from collections.abc import Awaitable, Callable, Sequence
+from typing import ParamSpec
 
 from blindread.calls.request import Role
+from blindread.errors import InputError
 from blindread.formats import registry
-from blindread.jobs.briefing import Outcome
+from blindread.formats.base import ItemFormat, TextFormat
+from blindread.jobs import glossary
+from blindread.jobs.briefing import Briefing, Outcome
 from blindread.jobs.files import Files
-from blindread.jobs.page import Page
 from blindread.jobs.run import Run, together
 from blindread.jobs.scrutiny import Scrutiny
-from blindread.jobs.sources import Counterpart
-from blindread.jobs.write import carry
-from blindread.jobs.write.drafter import Drafter, Revision
+from blindread.jobs.write.binding import PERSON, Binding, Bound, Present
+from blindread.jobs.write.drafter import Drafter, Drafts, Revision
+from blindread.jobs.write.entries import Entries
 from blindread.jobs.write.output import Output
+from blindread.jobs.write.running import RunningText
+from blindread.log import runs
 from blindread.log.corrections import holding
 from blindread.log.events import (
+    CallFailed,
     DocumentShown,
-    ManifestEntry,
     OutputChecked,
-    SectionWritten,
     SourceShown,
     TurnFinished,
     TurnOpened,
+    VersionBound,
 )
 from blindread.log.folds import notes
 from blindread.log.plans import Scope, SeatRef, Version, WritePlan
+from blindread.log.report import Note
 from blindread.sighted.write import Brief
 from blindread.text.digest import digest
-from blindread.text.retrace import sketch, trimmed
-from blindread.text.sections import sections_at, split
 
-Drafts = Sequence[SectionWritten | None]
+P = ParamSpec("P")
 
 
 async def write(run: Run, plan: WritePlan) -> list[Outcome]:
@@ -40,73 +43,88 @@ async def write(run: Run, plan: WritePlan) -> list[Outcome]:
     return [outcome for outcomes in found for outcome in outcomes]
 
 
-def source_page(files: Files, plan: WritePlan, version: Version) -> Page:
-    document = files.document(version.source)
-    return Page(version.source.path, document, split(document, plan.section_size))
+def binding_for(files: Files, version: Version, section_size: int) -> Binding:
+    format_, document = registry.get(version.source.format), files.document(version.source)
+    if isinstance(format_, TextFormat):
+        return RunningText(format_, document, version, section_size)
+    try:
+        if isinstance(format_, ItemFormat):
+            return Entries(format_, files.file(version.source), document, version, section_size)
+        raise InputError(f"a {format_.name} file can be read, but not written.")
+    except InputError as error:
+        raise InputError(f"cannot write a version of {version.source.path}: {error}") from error
 
 
 async def _write_one(run: Run, plan: WritePlan, version: Version, scope: Scope) -> list[Outcome]:
-    source = await asyncio.to_thread(source_page, run.files, plan, version)
-    output = Output(run.store, version) if version.out else None
-    if output:
-        await run.desk.add(list(output.hand_edits(scope, holding(run.history.corrections(), version.path))))
-    writing = _Writing(run, plan, version, source, output)
-    return await writing.write(plan.writer) if plan.writer else writing.check()
+    try:
+        binding = await asyncio.to_thread(binding_for, run.files, version, plan.section_size)
+        output = Output(run.store, version, binding) if version.out else None
+        if output:
+            await run.desk.add(list(output.hand_edits(scope, holding(run.history.corrections(), version.path))))
+        writing = _Writing(run, plan, version, binding, output)
+        return await writing.write(plan.writer) if plan.writer else writing.check()
+    except InputError as error:
+        run.record(CallFailed(path=version.path, error=str(error)))
+        return [Outcome(made.id, "pending") for made in holding(run.history.corrections(), version.path)]
 
 
 class _Writing:
-    def __init__(self, run: Run, plan: WritePlan, version: Version, source: Page, output: Output | None) -> None:
+    def __init__(self, run: Run, plan: WritePlan, version: Version, binding: Binding, output: Output | None) -> None:
         self._run = run
         self._plan = plan
         self._version = version
-        self._source = source
+        self._binding = binding
         self._output = output
         earlier = run.history.get(SourceShown, version.path)
-        source_lang = plan.lang or (earlier and earlier.lang) or source.detect_language()
-        self._lang = version.how if version.task == "translate" else source_lang
+        source_lang = plan.lang or (earlier and earlier.lang) or binding.source_lang()
+        self._lang = version.lang or source_lang
         self._source_shown = SourceShown(
             path=version.path,
-            source_path=source.path,
+            source_path=version.source.path,
             lang=source_lang,
-            sections={section.id: trimmed(source.text_of(section)) for section in source.sections},
+            sections=dict(binding.sources),
+            keys=dict(binding.keys),
         )
         if not earlier:
             run.record(self._source_shown)
+        corrections = holding(run.history.corrections(), version.path)
+        terms = glossary.entries(run.files, plan.reviewing.glossary, self._lang)
+        self._briefing = Briefing(corrections, binding.sources, terms)
         brief = Brief(version.task, source_lang, self._lang, version.how, plan.reviewing.purpose, plan.persona)
-        self._drafter = Drafter(run, version, source, brief, output.kept if output else {})
+        self._drafter = Drafter(run, version.path, binding, brief, self._briefing, output.kept if output else {})
 
     def check(self) -> list[Outcome]:
         kept = list(self._output.kept) if self._output else []
-        outdated = {each.id: why for each in self._source.sections if (why := self._drafter.why_outdated(each))}
+        outdated = {each: why for each in self._binding.sources if (why := self._drafter.why_outdated(each))}
+        in_order = sorted if self._binding.keys else list
         if not kept:
             outdated = {"": "it has not been written"}
-        elif not outdated and kept != list(self._source.views):
+        elif not outdated and in_order(kept) != in_order(self._binding.sources):
             outdated = {"": "sections of its source were moved or removed"}
         self._run.record(OutputChecked(path=self._version.path, outdated=outdated))
-        return [Outcome(made.id, "pending") for made in self._drafter.briefing.sections.values()]
+        return []
 
     async def write(self, writer: SeatRef) -> list[Outcome]:
-        sections = self._source.sections
-        turn = self._open_turn("write", writer, [made.id for made in self._drafter.briefing.corrections])
-        drafts: Drafts = await together(self._draft(writer, part) for part in range(len(sections)))
+        batches = range(len(self._binding.batches))
+        turn = self._open_turn("write", writer, [made.id for made in self._briefing.corrections])
+        drafts: Drafts = {}
+        await together(self._take(drafts, self._drafter.draft, writer, batch) for batch in batches)
         outcomes = await self._publish(drafts, turn)
         if self._plan.revise and (revisions := self._revisions(drafts)):
-            turn = self._open_turn("write", writer, [each.draft for each in revisions.values()])
-            revised = await together(self._drafter.ask(writer, *each) for each in revisions.items())
-            better = dict(zip(revisions, revised, strict=True))
-            drafts = [better.get(part) or draft for part, draft in enumerate(drafts)]
+            turn = self._open_turn("write", writer, [each.draft.text for each in revisions.values()])
+            await together(self._take(drafts, self._drafter.revise, writer, batch, revisions) for batch in batches)
             outcomes = await self._publish(drafts, turn)
-        if not all(drafts):
-            outcomes += (
-                Outcome(made.id, "pending") for made in self._drafter.briefing.corrections if made.kind == "note"
-            )
-        written = (self._drafter.outcomes(*pair) for pair in zip(sections, drafts, strict=True))
+        if len(drafts) < len(self._binding.sources):
+            outcomes += (Outcome(made.id, "pending") for made in self._briefing.corrections if made.kind == "note")
+        written = (self._drafter.outcomes(section, drafts.get(section)) for section in self._binding.sources)
         return [*outcomes, *(outcome for each in written for outcome in each)]
 
-    async def _draft(self, writer: SeatRef, part: int) -> SectionWritten | None:
-        if draft := await self._drafter.draft(writer, part):
+    async def _take(self, drafts: Drafts, step: Callable[P, Awaitable[Drafts]], *args: P.args, **kw: P.kwargs) -> None:
+        """Record a batch as soon as it lands, for whoever is watching."""
+        landed = await step(*args, **kw)
+        drafts |= landed
+        for draft in landed.values():
             self._run.record(draft)
-        return draft
 
     def _open_turn(self, role: Role, seat: SeatRef, version: object) -> TurnOpened:
         path = self._version.path
@@ -117,26 +135,33 @@ class _Writing:
     async def _publish(self, drafts: Drafts, writers_turn: TurnOpened) -> list[Outcome]:
         """Write the version out if it is whole, and have whatever there is of it read."""
         run, reviewing = self._run, self._plan.reviewing
-        written = [draft for draft in drafts if draft]
-        for draft in written:
-            run.record(draft)
-        page = await asyncio.to_thread(self._page, written)
-        shown = page.shown(self._version.source.document, self._lang)
-        counterpart = self._counterpart(page)
+        written = [drafts[section] for section in self._binding.sources if section in drafts]
+        present = self._output.present if self._output else Present()
+        bound = await asyncio.to_thread(self._binding.bind, written, self._source_shown, present)
+        if bound is None:
+            self._finish([writers_turn])
+            return []
+        shown = bound.page.shown(self._version.source.document, self._lang)
         run.record(shown)
-        run.record(counterpart.shown)
-        if self._output and len(written) == len(drafts) and not run.dry:
-            if self._output.has_changed():
-                run.again = True  # someone edited it meanwhile, and that must be taken in first
-            else:
-                self._output.write(run.history.id, shown.text, self._source.document, self._entries(page, written))
+        run.record(bound.source.shown)
+        if not run.dry:
+            self._save(bound)
 
         turns = [self._open_turn("review", seat, shown.basis) for seat in reviewing.reviewers]
         turns += [self._open_turn("judge", reviewing.judge, shown.basis)] if reviewing.judge else []
         self._finish([writers_turn])
-        outcomes = await Scrutiny(run, page, shown, reviewing, counterpart).all_sections()
+        outcomes = await Scrutiny(run, bound.page, shown, reviewing, bound.source).all_sections()
         self._finish(turns)
         return outcomes
+
+    def _save(self, bound: Bound) -> None:
+        if bound.data is None:
+            return
+        self._run.record(VersionBound(path=self._version.path, file=runs.store_file(self._run.store, bound.data)))
+        if self._output and self._output.has_changed():
+            self._run.again = True  # someone edited it meanwhile, and that must be taken in first
+        elif self._output:
+            self._output.write(self._run.history.id, bound.data, bound)
 
     def _finish(self, turns: Sequence[TurnOpened]) -> None:
         awaited = {each.seat for each in self._run.history.waiting if each.path == self._version.path}
@@ -144,46 +169,21 @@ class _Writing:
             if turn.seat not in awaited:
                 self._run.record(TurnFinished(**dict(turn)))
 
-    def _page(self, written: Sequence[SectionWritten]) -> Page:
-        document = registry.get(self._source.document.format).parse("".join(each.text for each in written))
-        spans = pairwise(accumulate((len(each.text) for each in written), initial=0))
-        sections = sections_at(document, {each.section: span for each, span in zip(written, spans, strict=True)})
-        return Page(self._version.path, document, sections)
-
-    def _counterpart(self, page: Page) -> Counterpart:
-        source = self._source
-        originals = {section.id: section.blocks for section in source.sections}
-        passages = {
-            page.passages[block.start]: source.document.text[original.start : original.end]
-            for section in page.sections
-            if self._version.task != "summarize" and len(section.blocks) == len(originals[section.id])
-            for block, original in zip(section.blocks, originals[section.id], strict=True)
-        }
-        shown = self._source_shown.model_copy(update={"passages": passages})
-        return Counterpart(shown, {id_: view.text for id_, view in source.views.items()}, self._version.task)
-
-    def _entries(self, page: Page, written: Sequence[SectionWritten]) -> list[ManifestEntry]:
-        return [
-            ManifestEntry(
-                section=section.id,
-                made=draft.made,
-                blocks=carry.describe_blocks(self._source, section, page),
-                **sketch(draft.text)._asdict(),
-            )
-            for section, draft in zip(self._source.sections, written, strict=True)
-        ]
-
-    def _revisions(self, drafts: Drafts) -> dict[int, Revision]:
+    def _revisions(self, drafts: Drafts) -> dict[str, Revision]:
         """A section is revised once, when every note on the version has been ruled on. A person's text never is."""
         history = self._run.history
         shown = history.get(DocumentShown, self._version.path)
         if shown is None or history.outcome != "complete":
             return {}
-        revisions = {}
-        for part, draft in enumerate(drafts):
-            if draft and not (draft.made.revised or draft.made.corrected_by):
-                found = notes.seats_notes(history, shown, draft.section)
-                ruled = (notes.with_persons_ruling(note, self._drafter.briefing.corrections) for note in found)
-                if confirmed := [note for note in ruled if note.ruling == "confirmed"]:
-                    revisions[part] = Revision(trimmed(draft.text), confirmed)
-        return revisions
+        by_key = {key: section for section, key in self._binding.keys.items()}
+        confirmed: dict[str, list[Note]] = {}
+        for span in shown.sections:
+            for found in notes.seats_notes(history, shown, span.id):
+                if (note := notes.with_persons_ruling(found, self._briefing.corrections)).ruling == "confirmed":
+                    confirmed.setdefault(by_key.get(note.key or "", span.id), []).append(note)
+        return {
+            section: Revision(draft, own)
+            for section, own in confirmed.items()
+            if (draft := drafts.get(section))
+            and not (draft.made.revised or draft.made.corrected_by or draft.made.writer == PERSON)
+        }

@@ -2,52 +2,42 @@
 
 import logging
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote, urlsplit
 
-from blindread.errors import InputError, UsageError
-from blindread.formats.encoding import decode, encode
+from blindread.errors import InputError
 from blindread.jobs.desk import Proposal
+from blindread.jobs.write.binding import PERSON, Binding, Bound, Kept, Present
 from blindread.log import runs
-from blindread.log.events import CorrectionMade, Manifest, ManifestEntry, OutputWritten, Subject
+from blindread.log.events import CorrectionMade, Manifest, OutputWritten, Subject
 from blindread.log.plans import Scope, Version
 from blindread.log.store import Store
 from blindread.project import manifest_file
-from blindread.project.folder import write_atomically
+from blindread.project.folder import FOLDER, write_atomically
 from blindread.text.digest import digest, unix_lines
-from blindread.text.document import Document
-from blindread.text.retrace import Sketch, fingerprint, retrace, trimmed
+from blindread.text.retrace import fingerprint, trimmed
 
 _log = logging.getLogger("blindread")
 
 
-@dataclass(frozen=True, slots=True)
-class Kept:
-    """A section as the file holds it now."""
-
-    entry: ManifestEntry
-    text: str
-    followed_by: str | None
-
-    @property
-    def edited(self) -> bool:
-        return fingerprint(self.text) != self.entry.hash
-
-
 class Output:
-    def __init__(self, store: Store, version: Version) -> None:
-        """Reads the file. Raises a `BlindreadError` if it holds something that may not be replaced."""
+    def __init__(self, store: Store, version: Version, binding: Binding) -> None:
+        """Reads the file. Raises `InputError` if it holds something that may not be replaced."""
         assert version.out, "only a version with a file has an output"
         self._store = store
         self._version = version
+        self._binding = binding
         self._path = Path(version.out)
         self._root = version.source.project or str(self._path.parent)
-        self._stream = runs.document_stream(version.out)
+        # A file that holds every language has a manifest for each.
+        self._name = f"{version.out}@{version.label}" if version.out == version.source.document else version.out
+        self._stream = runs.document_stream(self._name)
         self._written = store.latest(OutputWritten, self._stream, limit=2)
-        self._data = self._read()
-        self.kept = self._survey(self._data) if self._data.strip() else {}
+        data = self._read()
+        manifest, kept = self._survey(data) if data.strip() else (None, [])
+        self.kept = {each.entry.section: each for each in kept}
+        self.present = Present(data, manifest, any(e.event.source == version.source.file for e in self._written[:1]))
 
     def _read(self) -> bytes:
         try:
@@ -57,60 +47,69 @@ class Output:
         except OSError as error:
             raise InputError(f"cannot read {self._version.path}: {error.strerror}. Name another --out.") from None
 
-    def _survey(self, data: bytes) -> dict[str, Kept]:
-        shared = manifest_file.read(self._root, str(self._path))
+    def _survey(self, data: bytes) -> tuple[Manifest | None, list[Kept]]:
+        shared = manifest_file.read(self._root, self._name)
         logged = [each.event.manifest for each in self._written]
         # After a crash, the file can be ahead of the shared manifest, or behind the log's.
-        manifests = [shared] if shared and shared in logged[:1] else list(filter(None, [shared, *logged]))
-        surveys = ((manifest.version, self._retrace(data, manifest)) for manifest in manifests)
-        version, kept = min(surveys, key=lambda survey: _edits(survey[1]), default=(None, []))
-        if version == self._version.label:
-            return {each.entry.section: each for each in kept}
-        if version is None or _edits(kept):
-            raise UsageError(
+        manifests: list[Manifest | None] = [shared] if shared in logged[:1] else [*filter(None, [shared, *logged])]
+        surveys, errors = [], []
+        for manifest in manifests or [None]:
+            try:
+                surveys.append((manifest, self._binding.survey(data, manifest)))
+            except InputError as error:
+                errors.append(error)
+        if not surveys:
+            raise InputError(f"cannot read {self._version.path}: {errors[0]}")
+        manifest, kept = min(surveys, key=lambda survey: _edits(survey[1] or ()))
+        is_another = manifest is not None and manifest.version != self._version.label
+        if kept is None or (is_another and (self._binding.keys or _edits(kept))):
+            raise InputError(
                 f"{self._version.path} holds text that blindread did not write for this version. "
                 "Move it away, or name another --out."
             )
-        return {}
-
-    def _retrace(self, data: bytes, manifest: Manifest) -> list[Kept]:
-        try:
-            text = decode(data, manifest.encoding).text
-        except InputError as error:
-            raise InputError(f"cannot read {self._version.path}: {error}") from None
-        entries = manifest.sections
-        parts = retrace(text, [Sketch(each.hash, each.length, each.pieces) for each in entries])
-        return list(map(Kept, entries, parts, [*(each.section for each in entries[1:]), None]))
+        return (None, []) if is_another else (manifest, kept)
 
     def hand_edits(self, scope: Scope, corrections: Iterable[CorrectionMade]) -> Iterator[Proposal]:
         """An edit has the same id each time that it is noticed, until the file is next written."""
         known = {(made.target, fingerprint(made.value)) for made in corrections}
         for section, kept in self.kept.items():
             target, value = f"section:{section}", unix_lines(trimmed(kept.text))
-            if kept.edited and (target, fingerprint(value)) not in known:
+            # A person's own translation is not replaced in silence when its source changes.
+            outlived = kept.entry.made.writer == PERSON and section not in self._binding.sources
+            if (kept.edited or outlived) and (target, fingerprint(value)) not in known:
                 last_written = [(each.seq, each.at) for each in self._written[:1]]
                 id_ = digest(scope.version, target, value, kept.entry.hash, last_written, size=8)
-                yield Proposal([scope], target, value, Subject(blocks=kept.entry.blocks), by_hand=True, id=id_)
+                yield Proposal(
+                    [scope], target, value, Subject(text=kept.entry.key, blocks=kept.entry.blocks), by_hand=True, id=id_
+                )
 
     def has_changed(self) -> bool:
-        return self._read() != self._data
+        return self._read() != self.present.data
 
-    def write(self, run: str, text: str, like: Document, entries: Sequence[ManifestEntry]) -> None:
+    def write(self, run: str, data: bytes, bound: Bound) -> None:
         if not self._is_ours_to_write(run):
             _log.warning("%s is left as it is: its source has changed since this run. Write again.", self._version.path)
             return
-        try:
-            data, encoding = encode(text, like.encoding, like.bom), like.encoding
-        except (UnicodeError, InputError):
-            data, encoding = text.encode(), "utf-8"
-        manifest = Manifest(version=self._version.label, encoding=encoding, sections=tuple(entries))
-        event = OutputWritten(run=run, manifest=manifest)
-        if data != self._data or event not in (each.event for each in self._written[:1]):
+        manifest = Manifest(version=self._version.label, encoding=bound.encoding, sections=tuple(bound.entries))
+        before = self.present.data
+        if bound.rebuilt and before.strip() and data != before:
+            self._set_aside(before)
+        event = OutputWritten(run=run, manifest=manifest, source=self._version.source.file, file=runs.file_hash(data))
+        if data != before or event not in (each.event for each in self._written[:1]):
             self._store.append(self._stream, event)
             self._written = self._store.latest(OutputWritten, self._stream, limit=2)
         write_atomically(self._path, data)
-        self._data = data
-        manifest_file.write(self._root, str(self._path), manifest)
+        self.present = Present(data, manifest, same_source=True)
+        manifest_file.write(self._root, self._name, manifest)
+
+    def _set_aside(self, data: bytes) -> None:
+        """A file that is built again from its source keeps its texts, but not what else a person did to it."""
+        hash_ = runs.file_hash(data)
+        if hash_ not in (self._version.source.file, *(each.event.file for each in self._written[:1])):
+            copy = Path(self._root, FOLDER, "replaced", f"{hash_[:8]}-{self._path.name}")
+            write_atomically(copy, data)
+            write_atomically(copy.with_name(".gitignore"), b"*\n")
+            _log.info("%s was laid out again as its source is. Its last state is in %s.", self._version.path, copy)
 
     def _is_ours_to_write(self, run: str) -> bool:
         """An old run, when it is resumed or corrected, must not put back the version of an old source."""

@@ -24,8 +24,7 @@ class Pieces:
         self._body = section.blocks[len(self._spliced) :]
         self._slots = splicer.slots(self._spliced)
         self.all = [
-            Piece(str(number), slot.template.text, slot.template.literals, partial(self._checked, slot))
-            for number, slot in enumerate(self._slots, 1)
+            Piece("", slot.template.text, slot.template.literals, partial(self._checked, slot)) for slot in self._slots
         ]
         if self._body:
             self.all.append(Piece("body", View.of(splicer.text, self._body).text, {}, str.strip))

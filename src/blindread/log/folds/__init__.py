@@ -62,7 +62,7 @@ def _document(history: History, shown: DocumentShown) -> ReportedDocument:
     source = history.get(SourceShown, shown.path)
     sources = source.sections if source else {}
     sections = [ReportedSection(**dict(each), source=sources.get(each.id)) for each in shown.sections]
-    return ReportedDocument(path=shown.path, format=shown.format, lang=shown.lang, text=shown.text, sections=sections)
+    return ReportedDocument(**dict(shown) | {"sections": sections})
 
 
 def _correction(history: History, standing: Standing) -> Correction:

@@ -55,7 +55,8 @@ def _ruled_notes(history: History, document: DocumentShown, section: str) -> Ite
 
 def _beside(source: SourceShown, note: Note) -> Note:
     paragraph = source.passages.get(note.place.passage) if note.place else None
-    return note.model_copy(update={"source": source.sections.get(note.section) if paragraph is None else paragraph})
+    whole = source.sections.get(note.section) if note.origin == "blind" and not note.key else None
+    return note.model_copy(update={"source": whole if paragraph is None else paragraph})
 
 
 def _current(history: History, kind: type[S], document: DocumentShown, *slot: str) -> S | None:
@@ -65,7 +66,8 @@ def _current(history: History, kind: type[S], document: DocumentShown, *slot: st
 
 def subject_of(note: Note) -> Subject:
     passage, offset = (note.place.passage, note.place.offset) if note.place else (note.section, None)
-    return Subject(text=note.quote, passage=passage, offset=offset, kind=note.kind, origin=note.origin)
+    text = note.quote or note.source_quote or note.kind
+    return Subject(text=text, passage=passage, offset=offset, kind=note.kind, origin=note.origin)
 
 
 def is_about(subject: Subject, note: Note) -> bool:

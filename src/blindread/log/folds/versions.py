@@ -31,9 +31,10 @@ def sections(history: History, path: str, standings: Sequence[Standing]) -> Iter
     values = {made.name: made.value for made in corrections if made.kind == "section"}
     ids = {made.id for made in corrections}
     shown = history.get(SourceShown, path)
+    keys = shown.keys if shown else {}
     for id_, source in shown.sections.items() if shown else ():
         text, corrected = values.get(id_), id_ in values
         if text is None and (written := history.get(SectionWritten, path, id_)):
             corrected = not ids.isdisjoint(written.made.corrected_by)
             text = trimmed(written.text if corrected else written.model_text or written.text)
-        yield WrittenSection(id=id_, path=path, source=source, text=text, corrected=corrected)
+        yield WrittenSection(id=id_, path=path, key=keys.get(id_), source=source, text=text, corrected=corrected)

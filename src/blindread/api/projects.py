@@ -1,0 +1,56 @@
+"""A project: starting one, and the files that its settings name."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from blindread import config
+from blindread.errors import UsageError
+from blindread.formats import registry
+from blindread.jobs.finding import documents_in
+from blindread.project import layout
+from blindread.project.folder import write_atomically
+from blindread.project.starter import starter
+from blindread.text import language
+
+
+def init(folder: str | os.PathLike[str] = ".") -> Path:
+    """Write a commented `blindread.toml`, with the translations that the folder's paths show. Returns its path."""
+    root = Path(folder)
+    path = root / config.PROJECT_FILE
+    if path.exists():
+        raise UsageError(f"{path} is there already. Edit it, or move it away.")
+    found = [each.relative_to(root).as_posix() for each in documents_in(root, registry.format_of)]
+    write_atomically(path, starter(found, language.is_known).encode())
+    return path
+
+
+def translations(settings: config.Settings, languages: tuple[str, ...] = ()) -> Iterator[layout.Translation]:
+    """In the given languages, or else in all. Paths are as seen from the working folder."""
+    root = _root(settings)
+    for rule in settings.files:
+        wanted = languages or rule.languages or settings.languages
+        if rule.target and not wanted:
+            raise UsageError('blindread.toml names translations, and no language. Add some: languages = ["de", "ko"]')
+        for source, target, lang in layout.translations(root, rule.source, rule.target, wanted) if rule.target else ():
+            yield layout.Translation(_from_here(source), _from_here(target), language.normalise(lang))
+
+
+def originals(settings: config.Settings) -> list[Path]:
+    """The files that are named with no translations."""
+    root = _root(settings)
+    found = (path for rule in settings.files if not rule.target for path in layout.sources(root, rule.source))
+    return [_from_here(path) for path in found]
+
+
+def _root(settings: config.Settings) -> Path:
+    file = config.project_file(Path.cwd())
+    if not (file and settings.files):
+        raise UsageError(
+            "name a file or a folder, or list the project's with `blindread init`. To try it: blindread review --sample"
+        )
+    return file.parent
+
+
+def _from_here(path: Path) -> Path:
+    return Path(os.path.relpath(path))

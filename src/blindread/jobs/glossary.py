@@ -1,0 +1,29 @@
+"""A glossary's entries, which stand beside a person's `term:` corrections and yield to them."""
+
+from collections.abc import Sequence
+
+from blindread.jobs.files import Files
+from blindread.log.events import CorrectionMade
+from blindread.log.plans import Input
+from blindread.text.digest import digest
+
+_PREFIX = "glossary-"
+
+
+def entries(files: Files, glossary: Input | None, lang: str) -> Sequence[CorrectionMade]:
+    if glossary is None:
+        return ()
+    from blindread.formats.glossary import read_glossary
+
+    wanted = glossary.model_copy(update={"format": "glossary", "lang": lang})
+    terms = files.parsed(wanted, lambda _: read_glossary(files.file(wanted), lang))
+    return [
+        CorrectionMade(
+            id=_PREFIX + digest(term, value, size=6), target=f"term:{term}", value=value, author="", at="", turn=0
+        )
+        for term, value in terms.items()
+    ]
+
+
+def is_entry(correction_id: str) -> bool:
+    return correction_id.startswith(_PREFIX)

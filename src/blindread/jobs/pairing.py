@@ -1,0 +1,62 @@
+"""Giving each item of a file its source, from a second file or from what was handed to a writer."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from blindread.formats.items import is_untranslated, withheld
+from blindread.text.document import Block, Document, Item, Prose
+
+
+def with_sources(document: Document, sources: Mapping[str, Item], *, withhold: bool = True) -> Document:
+    """An item that only repeats its source is withheld from blind readers, to whom it would show that source."""
+
+    def paired(block: Block) -> Block:
+        if not block.item or not (own := sources.get(block.item.key)):
+            return block
+        item = replace(block.item, source=own.prose, comment=block.item.comment or own.comment)
+        block = replace(block, item=item)
+        return withheld(block) if withhold and is_untranslated(item, own.prose) else block
+
+    return replace(document, blocks=tuple(map(paired, document.blocks)))
+
+
+def items_of(document: Document) -> list[Item]:
+    return [block.item for block in document.blocks if block.item]
+
+
+def match_items(document: Document, source: Document) -> tuple[dict[str, Item], list[Item]]:
+    """The source of each item by its key, and the source's items that have no translation."""
+    own = items_of(document)
+    theirs = [each if each.prose.text else replace(each, prose=each.source or Prose("")) for each in items_of(source)]
+    if document.layout == "speech" and len(own) != len(theirs):
+        return _by_time(own, theirs), []
+    by_key = {each.key: each for each in theirs}
+    last_form = {each.plural.group: each for each in theirs if each.plural}
+    matched = {
+        each.key: found
+        for each in own
+        if (found := by_key.get(each.key) or (last_form.get(each.plural.group) if each.plural else None))
+    }
+    present = {_message(each) for each in own}
+    missing = {_message(each): each for each in theirs if _message(each) not in present}
+    return matched, [each for each in missing.values() if any(map(str.isalpha, each.prose.text))]
+
+
+def _message(item: Item) -> tuple[bool, str]:
+    """Languages differ in their plural forms, so it is the message that can be missing, and not one form."""
+    return (True, item.plural.group) if item.plural else (False, item.key)
+
+
+def _by_time(own: Sequence[Item], theirs: Sequence[Item]) -> dict[str, Item]:
+    """Cues that were cut differently match by when they are shown."""
+    timed = sorted(((each.seconds, each) for each in theirs if each.seconds), key=lambda pair: pair[0])
+    matched = {}
+    for each in own:
+        start, end = each.seconds or (0, 0)
+        first = max(bisect_right(timed, start, key=lambda pair: pair[0][0]) - 1, 0)
+        near = timed[first : bisect_left(timed, end, key=lambda pair: pair[0][0])]
+        if during := [cue for (_, until), cue in near if until > start]:
+            joined = Prose("\n".join(cue.prose.text for cue in during))
+            matched[each.key] = during[0] if len(during) == 1 else replace(during[0], prose=joined)
+    return matched

@@ -1,0 +1,27 @@
+"""Finding a decoded string's characters again among the escapes that it was written with."""
+
+import html
+import re
+
+_UNIT = re.compile(
+    r"\\u[dD][89abAB]\w\w\\u\w{4}|\\[uU][0-9a-fA-F]{4}|\\.|&#?\w{1,10};|<!\[CDATA\[|\]\]>|\r\n|.", re.DOTALL
+)
+_CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+def raw_offset(raw: str, span: tuple[int, int], decoded: str, offset: int) -> int:
+    """Where `decoded[offset]` stands in `raw`. What decodes to nothing, such as a line's quotes, is passed over."""
+    at = 0
+    for unit in _UNIT.finditer(raw, *span):
+        if at < len(decoded) and _is_written_as(decoded[at], unit[0]):
+            if at == offset:
+                return unit.start()
+            at += 1
+    return span[0]
+
+
+def _is_written_as(character: str, unit: str) -> bool:
+    if unit[:2] in ("\\u", "\\U") and len(unit) > 2:
+        return len(unit) > 6 or chr(int(unit[-4:], 16)) == character
+    read = _CONTROLS.get(unit[1:], unit[1:]) if unit[0] == "\\" and unit[1:] else html.unescape(unit)
+    return read == character or (read.isspace() and character.isspace())

@@ -1,0 +1,30 @@
+"""Which plural forms a language has."""
+
+from functools import cache
+
+from blindread.text.language import primary
+
+CATEGORIES = ("zero", "one", "two", "few", "many", "other")
+
+
+def categories(lang: str) -> tuple[str, ...]:
+    """Those that whole numbers up to 1,000 reach, and `other`. A form only for millions is one that nobody misses."""
+    return tuple(each for each in CATEGORIES if each in _numbers(lang) or each == "other")
+
+
+def examples(lang: str, category: str) -> list[int]:
+    return _numbers(lang).get(category, [])[:5]
+
+
+@cache
+def _numbers(lang: str) -> dict[str, list[int]]:
+    from babel import Locale, UnknownLocaleError
+
+    try:
+        rule = Locale.parse(primary(lang.replace("_", "-"))).plural_form
+    except (UnknownLocaleError, ValueError):
+        rule = Locale("en").plural_form
+    numbers: dict[str, list[int]] = {}
+    for number in range(1001):
+        numbers.setdefault(rule(number), []).append(number)
+    return numbers
