@@ -1,16 +1,18 @@
 """A person's word on a run."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import Unpack
+from typing import NoReturn, Unpack
 
 from blindread.api.options import Options, blocking, driver_for
-from blindread.errors import UsageError
+from blindread.errors import InputError, UsageError
 from blindread.jobs.desk import Desk
 from blindread.jobs.driver import Driver
 from blindread.log import folds, runs
 from blindread.log.corrections import holding
 from blindread.log.history import History
 from blindread.log.plans import Scope, WritePlan
+from blindread.log.proposals import Proposed
 from blindread.log.report import Report
 
 
@@ -22,6 +24,8 @@ async def acorrect(
     why: str | None = None,
     accept: str | None = None,
     withdraw: str | None = None,
+    approve: str | None = None,
+    propose: bool = False,
     author: str | None = None,
     wait: bool = True,
     **options: Unpack[Options],
@@ -30,22 +34,40 @@ async def acorrect(
 
     The correction belongs to the document, and holds in every later run. What it touches is read again: now, or
     if `wait` is false, at the next `resume`.
+
+    With `propose`, the value is only listed in the report's `proposals`, until a person gives its id to `approve`, or
+    to `withdraw`. Making or rejecting a proposal asks no seat.
     """
     from blindread.jobs.targets import Targets
 
-    if [value, accept, withdraw].count(None) != 2 or (on is not None and value is None):
-        raise UsageError("give a VALUE (with --on TARGET), or --accept NOTE, or --withdraw ID, and only one of them.")
+    if [value, accept, withdraw, approve].count(None) != 3 or (value is None and (on is not None or propose)):
+        raise UsageError(
+            "give a VALUE (with --on TARGET), or --accept NOTE, --approve ID or --withdraw ID, and only one of them."
+        )
     with driver_for(options, author=author) as driver:
         history = runs.load(driver.store, runs.resolve(driver.store, run))
         desk = driver.desk(history)
+        if propose:
+            targets = Targets(history, driver.files, _meant(history, run))
+            desk.hold(targets.propose(on or "fact", value or ""), why or "")
+            return _as_it_stands(driver, history)
+        if withdraw is not None and (rejected := _proposed(history, withdraw)):
+            desk.reject(rejected, why or "")
+            return _as_it_stands(driver, history)
         await _notice_hand_edits(driver, history, desk)
         if withdraw is not None:
             await desk.withdraw(_correction(history, withdraw), why or "")
+        elif approve is not None:
+            await desk.approve(_proposed(history, approve) or _no_proposal(history, approve), why or "")
         else:
             targets = Targets(history, driver.files, _meant(history, run))
             proposal = targets.accept(accept) if accept is not None else targets.propose(on or "fact", value or "")
             await desk.add([proposal], why or (f"The judge's fix for note {accept}." if accept else ""))
-        return await driver.drive(history.id) if wait else folds.report(runs.observe(driver.store, history.id))
+        return await driver.drive(history.id) if wait else _as_it_stands(driver, history)
+
+
+def _as_it_stands(driver: Driver, history: History) -> Report:
+    return folds.report(runs.observe(driver.store, history.id))
 
 
 async def _notice_hand_edits(driver: Driver, history: History, desk: Desk) -> None:
@@ -55,7 +77,9 @@ async def _notice_hand_edits(driver: Driver, history: History, desk: Desk) -> No
 
     if isinstance(plan := history.plan, WritePlan):
         for version, scope in zip(plan.versions, plan.scopes, strict=True):
-            if version.out:
+            if not version.out:
+                continue
+            with suppress(InputError):  # the run itself reports a file that cannot be read
                 known = holding(history.corrections(), version.path)
                 output = Output(driver.store, version, binding_for(driver.files, version, plan.section_size))
                 await desk.add(list(output.hand_edits(scope, known)))
@@ -76,6 +100,18 @@ def _correction(history: History, name: str) -> str:
         return found
     advice = f"Use one of: {', '.join(ids)}." if ids else "It has none."
     raise UsageError(f"this run has no correction {name!r}. {advice}")
+
+
+def _proposed(history: History, name: str) -> Proposed | None:
+    from blindread.jobs.targets import pick
+
+    waiting = {each.event.id: each for each in history.proposals()}
+    return waiting.get(pick(name, list(waiting)) or "")
+
+
+def _no_proposal(history: History, name: str) -> NoReturn:
+    ids = ", ".join(each.event.id for each in history.proposals())
+    raise UsageError(f"this run has no proposal {name!r}. {f'Use one of: {ids}.' if ids else 'None is waiting.'}")
 
 
 correct = blocking(acorrect)

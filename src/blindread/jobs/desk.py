@@ -12,11 +12,12 @@ from functools import cached_property
 from itertools import groupby
 
 from blindread.errors import InputError
-from blindread.log import corrections
+from blindread.log import corrections, proposals
 from blindread.log.corrections import Filed
 from blindread.log.events import CorrectionMade, CorrectionWithdrawn, Subject
 from blindread.log.history import History
 from blindread.log.plans import Scope
+from blindread.log.proposals import CorrectionProposed, ProposalRejected, Proposed
 from blindread.log.store import Store
 from blindread.project import corrections_file
 
@@ -68,14 +69,14 @@ class Desk:
             self._seen = newest
         return self._outdated
 
-    async def add(self, proposals: Sequence[Proposal], why: str = "") -> None:
-        """A proposal whose id is known already is left out."""
-        if not proposals:
+    async def add(self, given: Sequence[Proposal], why: str = "") -> None:
+        """One whose id is known already is left out."""
+        if not given:
             return
         async with self._store.lock(corrections.LOCK):
             present = [*self._history.filed, *corrections.load(self._store, self._projects)]
             known, turn = {event.id for _, event in present}, corrections.next_turn(present)
-            new = ((each, scope) for each in proposals if each.id not in known for scope in each.scopes)
+            new = ((each, scope) for each in given if each.id not in known for scope in each.scopes)
             self._file([Filed(scope.input.document, self._made(each, scope, turn, why)) for each, scope in new])
 
     def _made(self, proposal: Proposal, scope: Scope, turn: int, why: str) -> CorrectionMade:
@@ -97,6 +98,29 @@ class Desk:
         documents = dict.fromkeys(each.document for each in self._history.filed if each.event.id == correction)
         async with self._store.lock(corrections.LOCK):
             self._file([Filed(document, event) for document in documents])
+
+    def hold(self, proposal: Proposal, why: str = "") -> None:
+        """Keep it for a person to approve or reject: in the store alone, and apart from the corrections."""
+        for scope in proposal.scopes if not self._dry else ():
+            event = CorrectionProposed(
+                id=proposal.id,
+                version=scope.version,
+                target=proposal.target,
+                value=proposal.value,
+                why=why,
+                author=self._author,
+                subject=proposal.subject,
+            )
+            proposals.save(self._store, event, [scope])
+
+    async def approve(self, proposed: Proposed, why: str = "") -> None:
+        event, scopes = proposed
+        await self.add([Proposal(scopes, event.target, event.value, event.subject, id=event.id)], why or event.why)
+
+    def reject(self, proposed: Proposed, why: str = "") -> None:
+        if not self._dry:
+            event = ProposalRejected(id=proposed.event.id, why=why, author=self._author)
+            proposals.save(self._store, event, proposed.scopes)
 
     def _file(self, filed: Sequence[Filed]) -> None:
         """The project's file comes first: after a crash, the next refresh brings the store up to it."""

@@ -19,6 +19,7 @@ from blindread.log.events import (
     Status,
 )
 from blindread.log.plans import Input, Plan, Reviewing, ReviewPlan, WritePlan
+from blindread.log.proposals import Proposed
 from blindread.log.store import Entry
 from blindread.text.language import primary
 
@@ -36,6 +37,7 @@ class History:
         self.waiting: list[CallWaiting] = []
         self.filed: list[Filed] = []
         """The corrections of the run's documents. They are no part of its own stream."""
+        self.proposed: list[Proposed] = []
         self._results: dict[type[Result], dict[tuple[str, ...], Result]] = {}
         for entry in later:
             self.apply(entry)
@@ -84,6 +86,11 @@ class History:
         """Oldest first, with those that have ended."""
         withdrawn = {event.id for _, event in self.filed if isinstance(event, CorrectionWithdrawn)}
         return standings(list(self._made()), withdrawn) if self.filed else []
+
+    def proposals(self) -> list[Proposed]:
+        """Those that still wait for a person, oldest first."""
+        approved = {event.id for _, event in self.filed}
+        return [each for each in self.proposed if each.event.id not in approved]
 
     def _made(self) -> Iterator[tuple[CorrectionMade, str]]:
         made: dict[str, list[CorrectionMade]] = {}

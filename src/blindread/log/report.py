@@ -93,6 +93,16 @@ class Correction(Record):
     paths: list[str]
 
 
+class ProposedCorrection(Record):
+    """It has no effect until a person approves it."""
+
+    id: str
+    target: str
+    value: str
+    why: str
+    author: str
+
+
 class ReportedSection(SectionSpan):
     source: str | None = None
 
@@ -144,6 +154,7 @@ class Report(Record):
     failures: list[Failure] = []
     waiting: list[Waiting] = []
     corrections: list[Correction] = []
+    proposals: list[ProposedCorrection] = []
     documents: list[ReportedDocument] = []
     usage: Usage = Usage()
     estimate: Estimate | None = None

@@ -6,7 +6,7 @@ from itertools import count
 from pathlib import Path
 
 from blindread.errors import StoreError, UsageError
-from blindread.log import corrections
+from blindread.log import corrections, proposals
 from blindread.log.events import FileStored, PassStarted, RunLinked, RunSettled, RunStarted
 from blindread.log.history import History
 from blindread.log.plans import Plan
@@ -75,6 +75,7 @@ def load(store: Store, run: str) -> History:
         raise UsageError(f"there is no run {run!r}. `blindread runs` lists them.")
     history = History(started, store.read(started.stream, after=started.seq))
     history.filed = corrections.load(store, dict.fromkeys(each.document for each in history.inputs))
+    history.proposed = proposals.load(store, history.plan.scopes)
     return history
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from blindread.log.report import Correction, ReadReport, Report, WriteReport
+from blindread.log.report import Correction, ProposedCorrection, ReadReport, Report, WriteReport
 from blindread.render import safe
 from blindread.render.terminal import Style, Terminal, count, table
 
@@ -59,11 +59,22 @@ def reading(report: ReadReport, out: Terminal) -> Iterator[str]:
 
 
 def your_word(report: Report, out: Terminal) -> Iterator[str]:
-    if report.corrections:
+    if report.corrections or report.proposals:
         yield out.paint("Your word", "bold")
         for each in report.corrections:
             yield from _correction(each, out)
+        for proposal in report.proposals:
+            yield from _proposal(proposal, report.run, out)
         yield ""
+
+
+def _proposal(proposal: ProposedCorrection, run: str, out: Terminal) -> Iterator[str]:
+    head = out.paint(f"[{proposal.id}]", "dim"), out.paint(proposal.target), out.paint("proposed", "yellow")
+    yield f"  {'  '.join(head)} (no effect until you approve it)"
+    yield from out.paragraph(proposal.value, 4)
+    yield from out.paragraph(f"{proposal.author}: {proposal.why}" if proposal.why else proposal.author, 4, "dim")
+    yield f"    Approve: blindread correct {run} --approve {proposal.id}"
+    yield f"    Reject:  blindread correct {run} --withdraw {proposal.id}"
 
 
 def _correction(correction: Correction, out: Terminal) -> Iterator[str]:

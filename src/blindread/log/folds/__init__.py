@@ -8,7 +8,16 @@ from blindread.log.events import CorrectionChecked, DocumentShown, SourceShown
 from blindread.log.folds import notes, panel, reading, versions
 from blindread.log.history import History
 from blindread.log.plans import PanelPlan, ReadPlan, WritePlan
-from blindread.log.report import Correction, Failure, Report, ReportedDocument, ReportedSection, Verdict, Waiting
+from blindread.log.report import (
+    Correction,
+    Failure,
+    ProposedCorrection,
+    Report,
+    ReportedDocument,
+    ReportedSection,
+    Verdict,
+    Waiting,
+)
 
 
 def report(history: History) -> Report:
@@ -54,6 +63,7 @@ def _common(history: History, standings: Sequence[Standing]) -> dict[str, Any]:
         "failures": sorted((Failure(**dict(each)) for each in history.failures), key=reading_order),
         "waiting": sorted((Waiting(**dict(each)) for each in history.waiting), key=reading_order),
         "corrections": [_correction(history, each) for each in standings],
+        "proposals": [ProposedCorrection(**dict(each.event)) for each in history.proposals()],
         "documents": [_document(history, each) for each in documents],
     }
 

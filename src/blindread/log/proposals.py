@@ -1,0 +1,56 @@
+"""Corrections that wait for a person's approval. They lie in `proposals:ID`, a stream that no job reads."""
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from blindread.log.events import Event, Subject
+from blindread.log.plans import Scope
+
+if TYPE_CHECKING:  # the store imports this module, to know its events by name
+    from blindread.log.store import Store
+
+
+class CorrectionProposed(Event):
+    """Approving it makes a correction with the same id, on the subject as it was when proposed."""
+
+    id: str
+    version: str
+    target: str
+    value: str
+    why: str
+    author: str
+    subject: Subject
+
+
+class ProposalRejected(Event):
+    id: str
+    why: str
+    author: str
+
+
+class Proposed(NamedTuple):
+    event: CorrectionProposed
+    scopes: list[Scope]
+    """Which of a run's documents it is about."""
+
+
+def stream(document: str) -> str:
+    return f"proposals:{document}"
+
+
+def load(store: "Store", scopes: Sequence[Scope]) -> list[Proposed]:
+    """Oldest first, without those that were rejected."""
+    entries = [(entry, scope) for scope in scopes for entry in store.read(stream(scope.input.document))]
+    found: dict[str, Proposed] = {}
+    for entry, scope in sorted(entries, key=lambda pair: pair[0].seq):
+        match event := entry.event:
+            case CorrectionProposed() if event.version == scope.version:
+                found.setdefault(event.id, Proposed(event, [])).scopes.append(scope)
+            case ProposalRejected():
+                found.pop(event.id, None)
+    return list(found.values())
+
+
+def save(store: "Store", event: CorrectionProposed | ProposalRejected, scopes: Iterable[Scope]) -> None:
+    for document in dict.fromkeys(each.input.document for each in scopes):
+        store.append(stream(document), event)
