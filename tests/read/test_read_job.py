@@ -41,6 +41,13 @@ def test_a_seat_that_cannot_see_says_so(server):
     assert "cannot see images" in report.failures[0].error
 
 
+def test_an_inbox_that_could_not_see_is_asked_again():
+    PIL.Image.new("RGB", (30, 20)).save("menu.png")
+    blindread.read("menu.png", reader="inbox:kim")
+    blindread.inbox_answer(blindread.inbox_list()[0]["id"], '{"cannot_see": true}')
+    assert [blindread.resume().status, blindread.resume().status] == ["incomplete", "waiting"]
+
+
 def test_a_damaged_photo_is_refused(server):
     with pytest.raises(blindread.InputError, match=r"menu\.jpg"):
         read(server, put("menu.jpg", b"\xff\xd8\xff\xe0 and no more"))

@@ -55,7 +55,11 @@ class Entries(Binding):
 
     def given(self, section: str) -> str | None:
         blank = self._blanks[section]
-        return blank.existing.text if blank.existing else blank.source.text if section in self._wordless else None
+        if section in self._wordless:
+            return (blank.existing or blank.source).text
+        # Many tools fill an untranslated target with its source. A word or two may really be the same.
+        is_copy = blank.existing == blank.source and len(blank.source.text.split()) > 2
+        return blank.existing.text if blank.existing and not is_copy else None
 
     def _message(self, section: str) -> Message:
         return Message(self._blanks[section].source, self._layout, self._version.lang)

@@ -40,7 +40,8 @@ class Pieces:
         end = section.end if not self._body else self._body[0].start if self._spliced else section.start
         chunks = self._splicer.splice(section.start, end, self._spliced, dict(zip(self._slots, replies, strict=False)))
         if self._body:
-            chunks.append(padded_like(text[end : section.end], with_line_ends_of(text, replies[-1])))
+            summary = self._splicer.summary(end, section.end, with_line_ends_of(text, replies[-1]))
+            chunks.append(padded_like(text[end : section.end], summary))
         return chunks
 
 
