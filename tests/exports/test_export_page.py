@@ -52,3 +52,9 @@ def test_a_part_shows_its_verdict_or_the_lack_of_one():
     [footer] = page(review(reviewers=["ann", "bo"], status="running")).xpath("//section/footer")
     assert " ".join(footer.text_content().split()) == "Verdict ann Mostly sound. No verdict from bo."
     assert "Not written." in page(samples.half_written()).text_content()
+
+
+def test_each_entry_of_a_catalogue_has_its_own_source():
+    document = samples.document("Öffnen\n\n\n\nSchließen", "Open\n\nSave\n\nClose", format="po", layout="strings")
+    shown = page(review(documents=[document])).xpath("//*[@class='body']//p")
+    assert [each.text_content() for each in shown] == ["Open", "Öffnen", "Save", "", "Close", "Schließen"]

@@ -127,7 +127,7 @@ def test_no_text_starts_a_workflow_command():
     assert "50%250A" in text
 
 
-@pytest.mark.parametrize("text", [NASTY, "- a", "1. a", "---", "    a", "> a", "www.example.com", "a\\"])
+@pytest.mark.parametrize("text", [NASTY, "- a", "1. a", "---", "    a", "> a", "2) a", "www.example.com", "a\\"])
 def test_no_text_becomes_markdown(text):
     def tags(report):
         page = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(render("markdown", report))

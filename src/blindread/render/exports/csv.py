@@ -64,7 +64,7 @@ def _finding(finding: Finding) -> Row:
     details = dict(finding.details)
     return {name: getattr(finding, name, None) for name in _COLUMNS} | {
         "type": "finding",
-        "comment": "\n".join(text for _, text in finding.comments) or details.pop("Question", None),
+        "comment": "\n".join(text for _, text in finding.comments) or details.pop("Question", ""),
         "reviewers": ", ".join(dict.fromkeys(remark.reviewer for remark in finding.remarks)),
         "source": details.pop("Source", None),
         "fix": details.pop("Fix", None),

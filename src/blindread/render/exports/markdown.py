@@ -15,8 +15,9 @@ MOST_CHARACTERS = 64_000
 _MOST_BESIDE_FINDINGS = 8_000
 _MOST_IN_ONE_TEXT = 1_500
 
-_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]|^[-+=]|(?<=\d)[.)](?= |$)")
-_LINKED = re.compile(r"@|#(?=\d)|\bGH-(?=\d)|\bwww(?=\.)|:(?=//|[\w+-]{1,40}:)", re.IGNORECASE)
+_MARKUP = re.compile(r"[\\`*_\[\]<>&|~$#]|^[-+=]")
+_LIST_NUMBER = re.compile(r"^\d+(?=[.)])")
+_LINKED = re.compile(r"@|#(?=\d)|\bGH-(?=\d)|\bwww(?=\.)|:(?=//|(?!\d\d?:)[\w+\\-]{1,40}:)", re.IGNORECASE)
 """Mentions, issue numbers, addresses and emoji. GitHub finds these after it has undone the backslashes."""
 _WORD_JOINER = "&#8288;"
 
@@ -59,7 +60,8 @@ def _text(text: str) -> str:
     text = safe.one_line(text).strip()
     if len(text) > _MOST_IN_ONE_TEXT:
         text = f"{text[:_MOST_IN_ONE_TEXT]}…"
-    return _LINKED.sub(lambda found: found[0] + _WORD_JOINER, _MARKUP.sub(r"\\\g<0>", text))
+    text = _LIST_NUMBER.sub(r"\g<0>\\", _MARKUP.sub(r"\\\g<0>", text))
+    return _LINKED.sub(lambda found: found[0] + _WORD_JOINER, text)
 
 
 def _finding(finding: Finding) -> str:

@@ -78,7 +78,9 @@ def _segment(
 
 def _errors(finding: Finding) -> Iterator[Row]:
     """The rater, category, severity and comment, for each seat that made the finding."""
-    said = [(each.reviewer, each.kind, each.severity, each.comment) for each in finding.remarks]
+    said: list[tuple[str, str, str | None, str]] = [
+        (each.reviewer, each.kind, each.severity, each.comment) for each in finding.remarks
+    ]
     details = [f"{label}: {text}" for label, text in finding.details if label != "Source"]
     for rater, kind, severity, comment in said or [("panel", finding.kind, finding.severity, finding.kind)]:
         category = "Source error" if finding.ruling == "source" else _CATEGORIES.get(kind, "Other")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 from blindread.log.report import Report, ReportedDocument, ReportedSection, Verdict
@@ -12,9 +12,12 @@ from blindread.render.exports import outcome
 from blindread.render.exports.findings import Finding
 from blindread.render.exports.html.direction import Direction, direction
 
-_BLANK_LINES = re.compile(r"\r?\n(?:[ \t]*\r?\n)+")
-_LINE_ENDS = re.compile(r"\n+")
-_HEADING = re.compile(r"#{1,6} [^\n]*\s*")
+_BETWEEN_PARAGRAPHS = {
+    "prose": re.compile(r"\r?\n(?:[ \t]*\r?\n)+"),
+    "strings": re.compile(r"\n\n"),
+    "speech": re.compile(r"\n"),
+}
+_HEADING = re.compile(r"#{1,6} [^\n]*|[^\n]+\n(?:=+|-+)")
 _FAMILIES = {
     **dict.fromkeys(("naturalness", "complex", "undetermined"), "wording"),
     **dict.fromkeys(("suspect", "omission", "addition", "mistranslation", "ambiguous", "misread"), "meaning"),
@@ -39,6 +42,7 @@ class Paragraph(NamedTuple):
     notes: Sequence[Numbered]
     direction: Direction
     is_heading: bool
+    source: str | None
 
 
 @dataclass(slots=True)
@@ -101,8 +105,9 @@ def _paragraphs(sheet: Sheet, section: ReportedSection, marks: Sequence[_Mark]) 
     text = sheet.document.text
     start = min([section.start, *(mark.start for mark in marks)])
     last = max([section.start + len(text[section.start : section.end].rstrip()), *(mark.end for mark in marks)])
-    between = _LINE_ENDS if sheet.document.layout == "speech" else _BLANK_LINES
+    between = _BETWEEN_PARAGRAPHS[sheet.document.layout]
     gaps = [*(gap.span() for gap in between.finditer(text, start, last)), (last, last + 1)]
+    sources = _entry_sources(sheet.document, section)
     taken = 0
     own: list[_Mark] = []
     for end, following in gaps:
@@ -111,11 +116,19 @@ def _paragraphs(sheet: Sheet, section: ReportedSection, marks: Sequence[_Mark]) 
             taken += 1
         if any(mark.end > end for mark in own):
             continue
-        if own or start < end:
+        if own or start < end or sources.get(start):
             is_heading = sheet.document.format in ("markdown", "mdx") and bool(_HEADING.fullmatch(text, start, end))
             pieces, notes = list(_pieces(text, start, end, own)), [mark.note for mark in own]
-            yield Paragraph(pieces, notes, direction(text[start:end], sheet.direction), is_heading)
+            yield Paragraph(pieces, notes, direction(text[start:end], sheet.direction), is_heading, sources.get(start))
         start, own = following, []
+
+
+def _entry_sources(document: ReportedDocument, section: ReportedSection) -> dict[int, str]:
+    """The source of each entry of a catalogue, by the entry's start. Nothing unless the two lists match in length."""
+    entries = document.text[section.start : section.end].split("\n\n")
+    sources = section.source.split("\n\n") if section.source and document.layout == "strings" else []
+    starts = accumulate((len(entry) + 2 for entry in entries), initial=section.start)
+    return dict(zip(starts, sources, strict=False)) if len(entries) == len(sources) else {}
 
 
 def _pieces(text: str, start: int, end: int, marks: Sequence[_Mark]) -> Iterator[Piece]:
