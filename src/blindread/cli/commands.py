@@ -123,6 +123,12 @@ def _inbox_answer(given: Given, format_: str) -> None:
     console.put(safe.as_json(taken) if format_ == "json" else "Answered. `blindread resume` takes it up.")
 
 
+def _mcp(given: Given, _: str) -> None:
+    from blindread.mcp import serve
+
+    serve(**given)
+
+
 def _init(_: Given, format_: str) -> None:
     path = str(api.init())
     advice = f"Wrote {path}. Look it over, then run `blindread review` or `blindread write`."
@@ -140,6 +146,7 @@ _REPORTS: dict[str, Callable[[Given], api.Report]] = {
 }
 _LISTINGS: dict[str, Callable[[Given, str], None]] = {
     "init": _init,
+    "mcp": _mcp,
     "runs": _runs,
     "inbox list": _inbox_list,
     "inbox answer": _inbox_answer,

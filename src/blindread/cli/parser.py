@@ -66,7 +66,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True, parser_class=_Parser)
-    for add in (_review, _write, _panel, _read, _correct, _records, _inbox, _init):
+    for add in (_review, _write, _panel, _read, _correct, _records, _inbox, _init, _mcp):
         add(commands)
     return parser
 
@@ -219,6 +219,13 @@ def _inbox(commands: Any) -> None:
     answer.add_argument("--file", metavar="PATH", help="read the reply from here")
     for parser in (listing, answer):
         _shared(parser)
+
+
+def _mcp(commands: Any) -> None:
+    parser = _command(commands, "mcp", "serve the jobs to an agent, over standard input and output")
+    parser.add_argument("folder", nargs="?", default=".", metavar="FOLDER", help="all it may reach (default: this one)")
+    parser.add_argument("--store", metavar="PATH", help="the log (default: a SQLite file in your data folder)")
+    parser.set_defaults(format="json")
 
 
 def _init(commands: Any) -> None:

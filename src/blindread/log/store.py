@@ -11,10 +11,7 @@ from typing import Any, Generic, Self, TypeVar
 from pydantic import ValidationError
 
 from blindread.errors import StoreError
-from blindread.log import (
-    panel,  # noqa: F401 (its events must be known by name)
-    proposals,  # noqa: F401
-)
+from blindread.log import panel, proposals  # noqa: F401 (their events must be known by name)
 from blindread.log.events import Event
 
 E_co = TypeVar("E_co", bound=Event, covariant=True)

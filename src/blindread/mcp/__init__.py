@@ -1,0 +1,5 @@
+"""`blindread mcp`: the library's jobs as tools for an agent, over standard input and output."""
+
+from blindread.mcp.server import serve
+
+__all__ = ["serve"]

@@ -1,0 +1,111 @@
+"""What an agent may name: the files of one folder, their runs, and seats that the user has set up."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+from blindread import api, config
+from blindread.api.options import store_at
+from blindread.errors import InputError, UsageError
+from blindread.formats import photo
+from blindread.formats.registry import format_of
+from blindread.jobs.files import Source
+from blindread.jobs.finding import documents_in
+from blindread.log import runs
+from blindread.seats import registry
+from blindread.seats.provider import PROVIDERS
+
+
+class Inline(BaseModel):
+    """A document that is no file."""
+
+    text: str
+    name: str = Field("-", description="Its suffix gives the format (default: Markdown). Corrections follow the name.")
+
+
+Document = str | Inline
+
+
+@dataclass(frozen=True, slots=True)
+class Bounds:
+    folder: Path
+    """The real path of the working folder."""
+    store: str | None
+
+    def documents(self, given: Iterable[Document]) -> list[Source]:
+        return [
+            self._folder(each) if isinstance(each, str) and self._inside(each).is_dir() else self.document(each)
+            for each in given
+        ]
+
+    def document(self, given: Document) -> Source:
+        if isinstance(given, Inline):
+            return api.Text(given.text, given.name)
+        if not self._inside(given).is_file():
+            raise InputError(f"cannot read {given}: there is no such file. Check the path, or pass the text.")
+        return given
+
+    def optional(self, given: Document | None) -> Source | None:
+        return None if given is None else self.document(given)
+
+    def out(self, given: str | None) -> str | None:
+        """Only a document: settings and programs would give an agent more than its tools do."""
+        if given is not None:
+            path, own = self._inside(given), config.user_file()
+            if not format_of(path.name) or path.name == config.PROJECT_FILE or (own and path == own.resolve()):
+                raise UsageError(f"{given} is not a document. Give `out` the suffix of the source's format.")
+        return given
+
+    def run(self, name: str) -> str:
+        """The id of a run on this folder's files. The store holds other projects too, and text from anywhere."""
+        with store_at(self.store) as store:
+            history = runs.load(store, runs.resolve(store, name))
+        names = [*(each.document for each in history.inputs), *(each.out for each in history.plan.scopes if each.out)]
+        if not all(self._holds(path) if path.is_absolute() else name == history.id for path in map(Path, names)):
+            raise UsageError(f"{name!r} is not a run on this folder's files. Give the whole `run` id from a result.")
+        return history.id
+
+    def _folder(self, given: str) -> Source:
+        """A link in it may lead elsewhere."""
+        path = Path(given)
+        for each in documents_in(path, lambda name: format_of(name) or Path(name).suffix.lower() in photo.SUFFIXES):
+            self._inside(str(each))
+        return path
+
+    def _inside(self, given: str) -> Path:
+        try:
+            path = (self.folder / given).resolve()
+            path.exists()  # raises for a name that the system refuses
+        except (OSError, ValueError, RuntimeError):
+            raise UsageError(f'{given[:200]!r} is not a usable path. Pass text as {{"text": …}}.') from None
+        if not self._holds(path):
+            raise UsageError(f"{given} is hidden, or outside {self.folder}. Name another file, or pass the text.")
+        return path
+
+    def _holds(self, path: Path) -> bool:
+        return path.is_relative_to(self.folder) and not any(
+            part.startswith(".") for part in path.relative_to(self.folder).parts
+        )
+
+
+def seat(name: str | None) -> str | None:
+    """A name from the user's settings may stand for anything. Otherwise it runs no program and names no server."""
+    if name is None or name == "builtin" or name in config.load().seats:
+        return name
+    spec = registry.parse(name)
+    if spec.url or spec.kind not in (*PROVIDERS, "inbox"):
+        raise UsageError("an agent may not name a program, a URL or a model's folder. Use a configured seat's name.")
+    return name
+
+
+def seats(names: Iterable[str] | None) -> list[str]:
+    return [each for each in map(seat, names or ()) if each]
+
+
+def tiers(given: Mapping[str, str] | None) -> dict[str, str] | None:
+    """The library joins each pair as NAME=SEAT, so a name with `=` in it would carry a seat of its own."""
+    if any("=" in name for name in given or ()):
+        raise UsageError("a tier's name may not hold `=`. Give it a short one, such as strong.")
+    return {name: seat(each) or "" for name, each in given.items()} if given else None
