@@ -1,5 +1,6 @@
 """The `blindread` command: parse, call the library, print. Only the parser is imported before a command runs."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -12,6 +13,8 @@ FAILED, INTERRUPTED = 2, 130
 
 def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
+
+    gc.set_threshold(50_000)  # imports and large files make many objects that stay, and few that do not
 
     from blindread.cli import commands, console
 

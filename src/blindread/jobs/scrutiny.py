@@ -1,7 +1,7 @@
 """Having one document read blind, and then judged by a seat that holds its source."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from blindread.blind.review import Passage, review_call
 from blindread.jobs import glossary
@@ -88,17 +88,19 @@ class Scrutiny:
                     reviewer=seat.name,
                     model=answer.completion.model,
                     effort=answer.completion.effort,
-                    findings=tuple(page.finding(section, **dict(note)) for note in answer.value.notes),
+                    findings=self._wanted(page.finding(section, **dict(note)) for note in answer.value.notes),
                     verdict=answer.value.verdict,
                 )
             )
 
+    def _wanted(self, findings: Iterable[Finding]) -> tuple[Finding, ...]:
+        """A paragraph that a branch left alone is read for context, and is not that branch's to answer for."""
+        return tuple(each for each in findings if not each.place or self._page.has_changed(each.place.start))
+
     def _check(self, section: str, *, judged: bool) -> None:
         """A judge is asked about the source's dropped sections. With none, they are noted here."""
         dropped = self._source.dropped.get(section, ()) if self._source and not judged else ()
-        found = (
-            each for each in self._found.get(section, ()) if not each.place or self._page.has_changed(each.place.start)
-        )
+        found = self._wanted(self._found.get(section, ()))
         findings = (*found, *(lacking("omission", "major", _DROPPED, each) for each in dropped))
         if findings or self._run.history.get(SectionChecked, self._page.path, section):
             self._run.record(
@@ -139,7 +141,7 @@ class Scrutiny:
                     model=main.completion.model,
                     effort=main.completion.effort,
                     rulings=tuple(Ruled(**dict(each)) for each in main.value.rulings),
-                    findings=tuple(self._finding(section, note) for note in seen),
+                    findings=self._wanted(self._finding(section, note) for note in seen),
                 )
             )
         return all((main, *others))

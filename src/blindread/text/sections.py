@@ -24,6 +24,7 @@ _SENTENCE_END = re.compile(r"[.!?…。！？]\W*$")
 _PER_ITEM = 30
 """What an item counts for besides its prose, so that one call does not get hundreds of short ones."""
 _BETWEEN_BLOCKS, _BETWEEN_SENTENCES, _AFTER_HEADING = range(3)
+_NEVER = (_AFTER_HEADING + 1, 0, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,18 +115,18 @@ def _cuts(text: str, units: Sequence[_Unit], limit: int) -> set[int]:
     totals = [0, *accumulate(unit.size for unit in units)]
     ends = [unit.start for unit in units[1:]] + [units[-1].block.end]
     merits = [
-        (_rank(units[index - 1], unit), _fingerprint(text[unit.start : ends[index]]))
+        (_rank(units[index - 1], unit), *_fingerprint(text[unit.start : ends[index]])) if unit.size else _NEVER
         for index, unit in enumerate(units)
     ]
 
     def best_cut(low: int, high: int) -> int | None:
-        def merit(index: int) -> tuple[object, ...]:
-            rank, fingerprint = merits[index]
-            leaves_a_scrap = min(totals[index] - totals[low], totals[high] - totals[index]) < limit // 8
-            return rank, leaves_a_scrap, fingerprint, abs(2 * index - low - high)
-
-        with_prose = (index for index in range(low + 1, high) if units[index].size and totals[index] > totals[low])
-        return min(with_prose, key=merit, default=None)
+        """Of the best kind of boundary, one that leaves no scrap if there is any. Ties go to the middle."""
+        anywhere = range(bisect_right(totals, totals[low]), high)
+        inner = range(bisect_left(totals, totals[low] + limit // 8), bisect_right(totals, totals[high] - limit // 8))
+        options = [(min(merits[each.start : each.stop], default=_NEVER), each) for each in (inner, anywhere)]
+        best, among = min(options, key=lambda option: option[0][0])
+        ties = [index for index in among if merits[index] == best]
+        return None if best == _NEVER else min(ties, key=lambda index: abs(2 * index - low - high))
 
     cuts: set[int] = set()
     pending = [(0, len(units))]
