@@ -1,6 +1,7 @@
 """Putting the tools on the SDK's server."""
 
 import os
+import signal
 from collections.abc import Awaitable, Callable
 from functools import wraps
 from importlib.metadata import version
@@ -40,7 +41,11 @@ def serve(folder: str = ".", *, store: str | None = None) -> None:
         os.chdir(folder)
     except OSError as error:
         raise UsageError(f"cannot work in {folder}: {error.strerror}. Name the project's folder.") from None
-    build(store).run()
+    server = build(store)
+    # An orderly stop would wait for the SDK's thread that reads standard input. The log already has every reply.
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, signal.SIG_DFL)
+    server.run()
 
 
 def build(store: str | None = None) -> MCPServer:
