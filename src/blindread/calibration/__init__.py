@@ -1,0 +1,1 @@
+"""Measuring a reviewer against planted faults and against people's labels. Nothing here asks a seat."""

@@ -1,0 +1,51 @@
+"""Figures with their 95% intervals."""
+
+import math
+import random
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from blindread.log.record import Record
+
+T = TypeVar("T")
+
+_Z = 1.96
+_RESAMPLES = 1000
+
+
+class Figure(Record):
+    """`low` and `high` are None where the sample allows no interval."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+class Rate(Figure):
+    count: int
+    of: int
+
+
+def rate(count: int, of: int, per: int = 1) -> Rate | None:
+    """With Wilson's interval. Of no trials there is no rate."""
+    if not of:
+        return None
+    if count > of:
+        return Rate(value=per * count / of, count=count, of=of)
+    centre, spread = count + _Z**2 / 2, _Z * math.sqrt(count * (of - count) / of + _Z**2 / 4)
+    low, high = (min(max(edge / (of + _Z**2), 0), 1) for edge in (centre - spread, centre + spread))
+    return Rate(value=per * count / of, low=per * low, high=per * high, count=count, of=of)
+
+
+def bootstrap(units: Sequence[T], measure: Callable[[Sequence[T]], float | None]) -> Figure | None:
+    """With the interval that resampling whole units gives. `measure` returns None where it is undefined."""
+    value = measure(units) if units else None
+    if value is None:
+        return None
+    if len(units) == 1:
+        return Figure(value=value)
+    dice = random.Random(0)
+    draws = (measure(dice.choices(units, k=len(units))) for _ in range(_RESAMPLES))
+    ordered = sorted(each for each in draws if each is not None)
+    tail = len(ordered) // 40
+    return Figure(value=value, low=ordered[tail], high=ordered[-1 - tail])

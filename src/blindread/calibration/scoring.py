@@ -1,0 +1,125 @@
+"""How well notes match the spans that people marked, and the baselines to hold that against."""
+
+import random
+from collections.abc import Iterable, Sequence
+from itertools import permutations
+from typing import NamedTuple
+
+from blindread.calibration.intervals import Figure, bootstrap
+from blindread.calibration.labelled import Excerpt
+from blindread.log.record import Record
+from blindread.text.anchor import Span
+
+_THROWS = 50
+
+
+class Tally(NamedTuple):
+    """Where several raters marked a segment, each count is the mean over them."""
+
+    notes: float = 0
+    notes_right: float = 0
+    errors: float = 0
+    errors_found: float = 0
+    characters_noted: float = 0
+    characters_wrong: float = 0
+    characters_shared: float = 0
+
+
+class Agreement(Record):
+    """A figure is None where it is undefined, as precision is when there are no notes."""
+
+    precision: Figure | None
+    """The share of notes that touch a marked span."""
+    recall: Figure | None
+    """The share of marked spans that a note touches."""
+    character_f1: Figure | None
+
+
+def touches(span: Span, others: Iterable[Span]) -> bool:
+    return any(span[0] < end and start < span[1] for start, end in others)
+
+
+def compare(notes: Sequence[Span], errors: Sequence[Span]) -> Tally:
+    noted, wrong = ({at for span in spans for at in range(*span)} for spans in (notes, errors))
+    return Tally(
+        notes=len(notes),
+        notes_right=sum(touches(each, errors) for each in notes),
+        errors=len(errors),
+        errors_found=sum(touches(each, notes) for each in errors),
+        characters_noted=len(noted),
+        characters_wrong=len(wrong),
+        characters_shared=len(noted & wrong),
+    )
+
+
+def tally(excerpt: Excerpt, notes: Iterable[Span]) -> Tally:
+    """A note that runs over several segments counts in each."""
+    distinct, tallies = set(notes), []
+    for offset, segment in excerpt.placed():
+        clipped = ((max(start - offset, 0), min(end - offset, len(segment.text))) for start, end in distinct)
+        own = [(start, end) for start, end in clipped if start < end]
+        tallies.append(_mean([compare(own, errors) for errors in segment.errors]))
+    return total(tallies)
+
+
+def flag_everything(excerpt: Excerpt) -> Tally:
+    """One note on the whole of each segment."""
+    return tally(excerpt, ((start, start + len(each.text)) for start, each in excerpt.placed()))
+
+
+def chance(excerpt: Excerpt, notes: Iterable[Span]) -> Tally:
+    """The same notes, thrown at random places in the same excerpt."""
+    size, dice = len(excerpt.text), random.Random(excerpt.text)
+    lengths = sorted(end - start for start, end in set(notes))
+
+    def thrown(length: int) -> Span:
+        start = dice.randint(0, size - length)
+        return start, start + length
+
+    return _mean([tally(excerpt, map(thrown, lengths)) for _ in range(_THROWS)])
+
+
+def between_raters(excerpts: Iterable[Excerpt]) -> list[Tally]:
+    """Each rater as a reviewer, against each other one: a tally for every excerpt that has several."""
+    rated = ([each.errors for each in excerpt.segments if len(each.errors) > 1] for excerpt in excerpts)
+    return [
+        total(_mean([compare(*pair) for pair in permutations(errors, 2)]) for errors in segments)
+        for segments in rated
+        if segments
+    ]
+
+
+def agreement(tallies: Sequence[Tally]) -> Agreement:
+    """From one tally for each excerpt. Intervals resample whole excerpts, since errors come in clusters."""
+    return Agreement(
+        precision=bootstrap(tallies, _precision),
+        recall=bootstrap(tallies, _recall),
+        character_f1=bootstrap(tallies, character_f1),
+    )
+
+
+def character_f1(tallies: Iterable[Tally]) -> float | None:
+    all_ = total(tallies)
+    return _ratio(2 * all_.characters_shared, all_.characters_noted + all_.characters_wrong)
+
+
+def _precision(tallies: Iterable[Tally]) -> float | None:
+    all_ = total(tallies)
+    return _ratio(all_.notes_right, all_.notes)
+
+
+def _recall(tallies: Iterable[Tally]) -> float | None:
+    all_ = total(tallies)
+    return _ratio(all_.errors_found, all_.errors)
+
+
+def _ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+def total(tallies: Iterable[Tally]) -> Tally:
+    return Tally(*map(sum, zip(*tallies, strict=True)))
+
+
+def _mean(tallies: Sequence[Tally]) -> Tally:
+    return Tally(*(each / len(tallies) for each in total(tallies)))
