@@ -22,6 +22,7 @@ async def acorrect(
     *,
     on: str | None = None,
     why: str | None = None,
+    path: str | None = None,
     accept: str | None = None,
     withdraw: str | None = None,
     approve: str | None = None,
@@ -33,7 +34,7 @@ async def acorrect(
     """Give a `value` for the target `on`, `accept` the judge's fix for a note, or `withdraw` a correction.
 
     The correction belongs to the document, and holds in every later run. What it touches is read again: now, or
-    if `wait` is false, at the next `resume`.
+    if `wait` is false, at the next `resume`. `path` confines it to one of the report's documents.
 
     With `propose`, the value is only listed in the report's `proposals`, until a person gives its id to `approve`, or
     to `withdraw`. Making or rejecting a proposal asks no seat.
@@ -48,7 +49,7 @@ async def acorrect(
         history = runs.load(driver.store, runs.resolve(driver.store, run))
         desk = driver.desk(history)
         if propose:
-            targets = Targets(history, driver.files, _meant(history, run))
+            targets = Targets(history, driver.files, _meant(history, run, path))
             desk.hold(targets.propose(on or "fact", value or ""), why or "")
             return _as_it_stands(driver, history)
         if withdraw is not None and (rejected := _proposed(history, withdraw)):
@@ -60,7 +61,7 @@ async def acorrect(
         elif approve is not None:
             await desk.approve(_proposed(history, approve) or _no_proposal(history, approve), why or "")
         else:
-            targets = Targets(history, driver.files, _meant(history, run))
+            targets = Targets(history, driver.files, _meant(history, run, path))
             proposal = targets.accept(accept) if accept is not None else targets.propose(on or "fact", value or "")
             await desk.add([proposal], why or (f"The judge's fix for note {accept}." if accept else ""))
         return await driver.drive(history.id) if wait else _as_it_stands(driver, history)
@@ -85,10 +86,13 @@ async def _notice_hand_edits(driver: Driver, history: History, desk: Desk) -> No
                 await desk.add(list(output.hand_edits(scope, known)))
 
 
-def _meant(history: History, name: str) -> list[Scope]:
+def _meant(history: History, name: str, path: str | None) -> list[Scope]:
     """A run that was named by one of its documents is corrected in that document alone."""
     scopes = history.plan.scopes
-    named = [each for each in scopes if str(Path(name).resolve()) in (each.input.document, each.out)]
+    if path is None:
+        named = [each for each in scopes if str(Path(name).resolve()) in (each.input.document, each.out)]
+    elif not (named := [each for each in scopes if each.path == path]):
+        raise UsageError(f"name one of this run's documents: {', '.join(each.path for each in scopes)}.")
     return named if named and history.reviewing else scopes
 
 

@@ -36,6 +36,8 @@ class Options(TypedDict, total=False):
     progress: Progress | None
     on_start: Callable[[str], None] | None
     """Told the run's id as soon as the log shows it as running."""
+    standalone: bool
+    """The documents are no part of the project: leave out its files, glossary, persona, language and encoding."""
 
 
 def store_at(address: StoreAddress) -> Store:
@@ -53,8 +55,18 @@ def driver_for(options: Options, **given: object) -> Iterator[Driver]:
         timeout=options.get("timeout"),
         **given,
     )
+    if options.get("standalone"):
+        unset = {name: None for name in ("glossary", "persona", "lang", "encoding") if given.get(name) is None}
+        settings = settings.model_copy(update={**unset, "files": ()})
     with open_store(settings.store_address) as store:
-        yield Driver(store, settings, Files(store), options.get("progress"), options.get("dry_run", False), options.get("on_start"))
+        yield Driver(
+            store,
+            settings,
+            Files(store),
+            options.get("progress"),
+            options.get("dry_run", False),
+            options.get("on_start"),
+        )
 
 
 def reviewing(driver: Driver, reviewers: Iterable[str], glossary: Source | None, *, judged: bool = True) -> Reviewing:

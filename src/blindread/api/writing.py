@@ -53,7 +53,7 @@ async def awrite(
     nothing is sent or written, and the report's `outdated` lists what `out` lacks. With no `source`, the files that
     `blindread.toml` names are translated into its languages, or just `to` one.
     """
-    given = {"writer": writer, "reviewers": reviewers or None, "judge": judge, "purpose": purpose, "lang": lang}
+    given = {"writer": writer, "reviewers": reviewers, "judge": judge, "purpose": purpose, "lang": lang}
     with driver_for(options, **given, notes_in=notes_in, encoding=encoding, section_size=section_size) as driver:
         settings = driver.settings
         if check and source is not None and out is None:

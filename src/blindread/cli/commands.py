@@ -129,6 +129,16 @@ def _mcp(given: Given, _: str) -> None:
     serve(**given)
 
 
+def _serve(given: Given, format_: str) -> None:
+    from blindread.web.serve import serve
+
+    def announce(url: str) -> None:
+        console.put(safe.as_json({"url": url}) if format_ == "json" else f"Serving on {url}")
+        sys.stdout.flush()
+
+    serve(**given, on_listening=announce)
+
+
 def _init(_: Given, format_: str) -> None:
     path = str(api.init())
     advice = f"Wrote {path}. Look it over, then run `blindread review` or `blindread write`."
@@ -146,6 +156,7 @@ _REPORTS: dict[str, Callable[[Given], api.Report]] = {
 }
 _LISTINGS: dict[str, Callable[[Given, str], None]] = {
     "init": _init,
+    "serve": _serve,
     "mcp": _mcp,
     "runs": _runs,
     "inbox list": _inbox_list,

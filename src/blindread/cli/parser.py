@@ -66,7 +66,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True, parser_class=_Parser)
-    for add in (_review, _write, _panel, _read, _correct, _records, _inbox, _init, _mcp):
+    for add in (_review, _write, _panel, _read, _correct, _records, _inbox, _init, _serve, _mcp):
         add(commands)
     return parser
 
@@ -219,6 +219,17 @@ def _inbox(commands: Any) -> None:
     answer.add_argument("--file", metavar="PATH", help="read the reply from here")
     for parser in (listing, answer):
         _shared(parser)
+
+
+def _serve(commands: Any) -> None:
+    parser = _command(commands, "serve", "serve the web app and its HTTP API")
+    parser.add_argument("--host", default="127.0.0.1", help="any but loopback needs a token (default: 127.0.0.1)")
+    parser.add_argument("--port", type=int, default=8350, metavar="N", help="0 takes a free one (default: 8350)")
+    parser.add_argument("--token", help="what every request must carry (default: BLINDREAD_TOKEN)")
+    parser.add_argument(
+        "--allow-host", dest="hosts", action="append", metavar="NAME", help="another name that the server goes by"
+    )
+    _shared(parser)
 
 
 def _mcp(commands: Any) -> None:

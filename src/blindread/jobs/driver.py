@@ -4,7 +4,7 @@ import logging
 import sys
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any
 
@@ -52,6 +52,9 @@ class Driver:
             return await self._estimate(runs.load(self.store, run_id), more_reviewers)
         if self.store.is_locked(lock := runs.run_stream(run_id)):
             _log.info("Another process is working on run %s. Waiting for it.", run_id)
+            if self.on_start:
+                self.on_start(run_id)
+                return await replace(self, on_start=None).drive(run_id, more_reviewers)
         async with self.store.lock(lock), AsyncExitStack() as stack:
             history = runs.load(self.store, run_id)
             asker = Asker(self.store, history.started, self.settings.concurrency, self.settings.timeout)

@@ -32,7 +32,7 @@ class Standing:
     """A later correction of the same target makes it stale."""
 
 
-def _stream(document: str) -> str:
+def stream(document: str) -> str:
     return f"corrections:{document}"
 
 
@@ -40,7 +40,7 @@ def load(store: Store, documents: Iterable[str]) -> list[Filed]:
     return [
         Filed(document, entry.event)
         for document in documents
-        for entry in store.read(_stream(document))
+        for entry in store.read(stream(document))
         if isinstance(entry.event, CorrectionMade | CorrectionWithdrawn)
     ]
 
@@ -48,7 +48,7 @@ def load(store: Store, documents: Iterable[str]) -> list[Filed]:
 def save(store: Store, filed: Iterable[Filed]) -> None:
     """Saving one again changes nothing."""
     for each in filed:
-        store.append(_stream(each.document), each.event, each.identity)
+        store.append(stream(each.document), each.event, each.identity)
 
 
 def newest(store: Store) -> int:

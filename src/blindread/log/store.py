@@ -11,7 +11,7 @@ from typing import Any, Generic, Self, TypeVar
 from pydantic import ValidationError
 
 from blindread.errors import StoreError
-from blindread.log import panel, proposals  # noqa: F401 (their events must be known by name)
+from blindread.log import panel, proposals, served  # noqa: F401 (their events must be known by name)
 from blindread.log.events import Event
 
 E_co = TypeVar("E_co", bound=Event, covariant=True)
@@ -107,6 +107,19 @@ class Store(ABC):
         given = {"type = ?": kind.__name__, "stream = ?": stream, "seq < ?": before}
         conditions = {sql: value for sql, value in given.items() if value is not None}
         return self._select(f"{' AND '.join(conditions)} ORDER BY seq DESC LIMIT ?", *conditions.values(), limit)
+
+    def last_seq(self) -> int:
+        return int(self._query("SELECT coalesce(max(seq), 0) FROM events")[0][0])
+
+    def headings(self, after: int, streams: Sequence[str] = ()) -> list[tuple[int, str, str]]:
+        """The sequence number, stream and type of each later event: in all streams, or in the given ones."""
+        among = f" AND stream IN ({', '.join('?' * len(streams))})" if streams else ""
+        return self._query(f"SELECT seq, stream, type FROM events WHERE seq > ?{among} ORDER BY seq", (after, *streams))
+
+    def streams_mentioning(self, kind: type[Event], word: str) -> list[str]:
+        """The streams in which an event of this kind holds a word of letters and digits, oldest first."""
+        sql = "SELECT stream FROM events WHERE type = ? AND data LIKE ? GROUP BY stream ORDER BY min(seq)"
+        return [stream for (stream,) in self._query(sql, (kind.__name__, f"%{word}%"))]
 
     def _select(self, where: str, *values: object) -> list[Entry[Any]]:
         return [_entry(*row) for row in self._query(f"SELECT {_COLUMNS} FROM events WHERE {where}", values)]

@@ -1,0 +1,29 @@
+"""What a server keeps in the log, so that a restart loses none of it."""
+
+from blindread.log.events import Event
+
+
+class WorkAccepted(Event):
+    """A server has promised to drive a run, after adding any `reviewers` to it."""
+
+    id: str
+    run: str
+    reviewers: tuple[str, ...] = ()
+
+
+class WorkEnded(Event):
+    id: str
+
+
+class WriteServed(Event):
+    """A request with an idempotency key has had its effect. `fingerprint` is a hash of the request."""
+
+    fingerprint: str
+    run: str
+
+
+class LinkIssued(Event):
+    """The secret in the private link of an `inbox:` seat."""
+
+    seat: str
+    secret: str

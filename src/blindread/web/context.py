@@ -1,0 +1,39 @@
+"""What the routes share."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, HTTPException, Request
+
+from blindread.log import runs
+from blindread.log.store import Store
+from blindread.web.feed import Feed
+from blindread.web.offer import Offer
+from blindread.web.work import Work
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    address: str
+    store: Store
+    offer: Offer
+    work: Work
+    feed: Feed
+
+
+async def _context(request: Request) -> Context:
+    context: Context = request.state.context
+    return context
+
+
+Served = Annotated[Context, Depends(_context)]
+
+
+def known_run(run: str, served: Served) -> str:
+    """Only a whole id will do: the library would also take a path on the server."""
+    if not (run.isalnum() and served.store.has(runs.run_stream(run))):
+        raise HTTPException(404, "there is no such run.")
+    return run
+
+
+RunId = Annotated[str, Depends(known_run)]

@@ -1,0 +1,51 @@
+"""News of the log. However many listen, it is polled once."""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Sequence
+from typing import NamedTuple
+
+from blindread.errors import StoreError
+from blindread.log.store import Store
+
+POLL_SECONDS = 0.1
+
+
+class Sign(NamedTuple):
+    seq: int
+    type: str
+
+
+class Feed:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._seq = store.last_seq()
+        self._listeners: dict[asyncio.Queue[Sign], frozenset[str]] = {}
+
+    async def poll(self) -> None:
+        """Runs until it is cancelled."""
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            try:
+                news = await asyncio.to_thread(self._store.headings, self._seq)
+            except StoreError as error:
+                logging.getLogger("blindread").warning("%s", error)
+                continue
+            for seq, stream, kind in news:
+                self._seq = seq
+                for queue, streams in self._listeners.items():
+                    if stream in streams:
+                        queue.put_nowait(Sign(seq, kind))
+
+    async def follow(self, streams: Sequence[str], after: int) -> AsyncIterator[Sign]:
+        """Each later event of these streams, once and in order. It listens before it catches up, to leave no gap."""
+        queue: asyncio.Queue[Sign] = asyncio.Queue()
+        self._listeners[queue] = frozenset(streams)
+        try:
+            for seq, _, kind in await asyncio.to_thread(self._store.headings, after, streams):
+                yield Sign(after := seq, kind)
+            while True:
+                if (sign := await queue.get()).seq > after:
+                    yield sign
+        finally:
+            del self._listeners[queue]

@@ -1,0 +1,41 @@
+"""A write that is sent again with the same key has no second effect, even after a restart."""
+
+import asyncio
+import hashlib
+from collections.abc import Awaitable, Callable
+from typing import Annotated
+
+from fastapi import Depends, Header, HTTPException, Request
+
+from blindread.log.served import WriteServed
+from blindread.web.context import Served
+
+
+class Idempotency:
+    def __init__(
+        self,
+        request: Request,
+        served: Served,
+        idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None,
+    ) -> None:
+        self._request = request
+        self._store = served.store
+        self._key = idempotency_key
+
+    async def __call__(self, write: Callable[[], Awaitable[str]]) -> str:
+        """The id of the run that `write` acts on. A write that fails leaves its key free."""
+        if self._key is None:
+            return await write()
+        key = f"idempotency:{self._key}"
+        fingerprint = hashlib.sha256(self._request.url.path.encode() + await self._request.body()).hexdigest()
+        async with self._store.lock(key):
+            if earlier := await asyncio.to_thread(self._store.find, WriteServed, key):
+                if earlier.event.fingerprint != fingerprint:
+                    raise HTTPException(409, "this Idempotency-Key was used for another request. Send a new one.")
+                return earlier.event.run
+            run = await write()
+            await asyncio.to_thread(self._store.append, "writes", WriteServed(fingerprint=fingerprint, run=run), key)
+            return run
+
+
+Once = Annotated[Idempotency, Depends()]

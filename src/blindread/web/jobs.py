@@ -1,0 +1,101 @@
+"""The four jobs as requests. Each lists the library arguments that may come over HTTP, and none of them is a path."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+from blindread import api
+from blindread.web import uploads
+from blindread.web.uploads import MOST_FILES, Body, Upload
+
+Seat = Annotated[str, Field(max_length=500)]
+Reviewers = Annotated[list[Seat], Field(max_length=20)]
+Short = Annotated[str, Field(max_length=4000)]
+
+Job = Callable[..., Awaitable[api.Report]]
+"""Takes the library's shared options."""
+
+
+class _Start(Body):
+    documents: list[Upload] = Field(min_length=1, max_length=MOST_FILES)
+    notes_in: Short | None = None
+    dry_run: bool = False
+    fresh: bool = False
+
+    def _arguments(self, *but: str) -> dict[str, Any]:
+        return self.model_dump(exclude={"job", "documents", "dry_run", *but})
+
+
+class _Reviewed(_Start):
+    reviewers: Reviewers | None = None
+    judge: Seat | None = None
+    """An empty string stands for none, where the server has a default."""
+    purpose: Short | None = None
+    lang: Short | None = None
+
+
+class StartReview(_Reviewed):
+    job: Literal["review"]
+    source: Upload | None = None
+
+    def seats(self) -> list[str | None]:
+        return [*(self.reviewers or ()), self.judge]
+
+    def bind(self) -> Job:
+        texts = uploads.texts([*self.documents, *filter(None, [self.source])])
+        source = texts.pop() if self.source else None
+        return partial(api.areview, texts, source=source, **self._arguments("source"))
+
+
+class StartWrite(_Reviewed):
+    job: Literal["write"]
+    documents: list[Upload] = Field(min_length=1, max_length=1)
+    to: Short | None = None
+    rewrite: Short | None = None
+    summarize: bool = False
+    writer: Seat | None = None
+    persona: str | None = None
+    """The persona's text."""
+    revise: bool = False
+
+    def seats(self) -> list[str | None]:
+        return [*(self.reviewers or ()), self.judge, self.writer]
+
+    def bind(self) -> Job:
+        [source] = uploads.texts(self.documents)
+        persona = api.Text(self.persona, "persona") if self.persona and self.persona.strip() else None
+        return partial(api.awrite, source, persona=persona, **self._arguments("persona"))
+
+
+class StartPanel(_Start):
+    job: Literal["panel"]
+    tiers: dict[Annotated[str, Field(pattern=r"^[^=]+$")], Seat] | None = Field(None, max_length=10)
+    """Names and their seats, strongest first."""
+    readers: int | dict[str, int] | None = None
+    brief: Short | None = None
+    comparator: Seat | None = None
+    lang: Short | None = None
+
+    def seats(self) -> list[str | None]:
+        return [*(self.tiers or {}).values(), self.comparator]
+
+    def bind(self) -> Job:
+        return partial(api.apanel, uploads.texts(self.documents), **self._arguments())
+
+
+class StartRead(_Start):
+    job: Literal["read"]
+    reader: Seat | None = None
+    fields: Annotated[list[Short], Field(max_length=50)] | Short | None = None
+    purpose: Short | None = None
+
+    def seats(self) -> list[str | None]:
+        return [self.reader]
+
+    def bind(self) -> Job:
+        return partial(api.aread, uploads.texts(self.documents), **self._arguments())
+
+
+Start = Annotated[StartReview | StartWrite | StartPanel | StartRead, Field(discriminator="job")]

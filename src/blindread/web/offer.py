@@ -1,0 +1,81 @@
+"""What the server's owner offers to requests: above all, which seats they may name."""
+
+import re
+from collections.abc import Iterable
+from typing import Self, get_args
+
+from pydantic import BaseModel
+
+from blindread.calls.request import Role
+from blindread.config import NamedSeat, Settings
+from blindread.errors import UsageError
+from blindread.render.exports import EXPORTS
+from blindread.seats import registry
+from blindread.seats.provider import PROVIDERS
+from blindread.web.uploads import MOST_FILES, UPLOAD_BYTES
+
+_INBOX = re.compile(r"inbox:\w(?:[\w .'@-]{0,62}\w)?")
+_MODEL = re.compile(r"(?P<provider>\w+):\w+(?:[./:-]\w+)*(?:#\w+)?")
+
+
+class OfferedSeat(BaseModel):
+    name: str
+    roles: list[Role]
+
+
+class Defaults(BaseModel):
+    reviewers: list[str]
+    writer: str | None
+    judge: str | None
+    reader: str | None
+    purpose: str
+    notes_in: str
+
+
+class Limits(BaseModel):
+    upload_bytes: int = UPLOAD_BYTES
+    files: int = MOST_FILES
+
+
+class Offer(BaseModel):
+    seats: list[OfferedSeat]
+    providers: list[str]
+    efforts: list[str] = list(registry.EFFORTS)
+    defaults: Defaults
+    exports: list[str] = list(EXPORTS)
+    limits: Limits = Limits()
+
+    @classmethod
+    def of(cls, settings: Settings) -> Self:
+        spelt_out = {each.seat: each for each in settings.named_seats()[len(settings.seats) :]}
+        seats = {"builtin": NamedSeat(seat="builtin")} | settings.seats | spelt_out
+        return cls(
+            seats=[OfferedSeat(name=name, roles=_roles(each)) for name, each in seats.items()],
+            providers=sorted(set(filter(None, map(_provider, seats.values())))),
+            defaults=Defaults(
+                reviewers=list(settings.reviewers or ["builtin"]),
+                writer=settings.writer,
+                judge=settings.judge,
+                reader=settings.reader,
+                purpose=settings.purpose,
+                notes_in=settings.notes_language,
+            ),
+        )
+
+    def check(self, seats: Iterable[str | None]) -> None:
+        names = [each.name for each in self.seats]
+        for seat in filter(None, seats):
+            model = _MODEL.fullmatch(seat)
+            if not (seat in names or _INBOX.fullmatch(seat) or (model and model["provider"] in self.providers)):
+                choices = [*names, "inbox:NAME", *(f"{each}:MODEL" for each in self.providers)]
+                raise UsageError(f"this server does not offer that seat. Use one of: {', '.join(choices)}.")
+
+
+def _roles(named: NamedSeat) -> list[Role]:
+    return ["review"] if registry.parse(named.seat).kind == "builtin" else list(get_args(Role))
+
+
+def _provider(named: NamedSeat) -> str | None:
+    """A seat with a URL or a key of its own does not open the provider's usual ones to requests."""
+    spec = registry.parse(named.seat)
+    return spec.kind if spec.kind in PROVIDERS and not (spec.url or named.key_env) else None

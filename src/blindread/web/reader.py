@@ -1,0 +1,121 @@
+"""The human blind reader. A link reaches its seat's open `review` requests, and nothing else."""
+
+import asyncio
+import logging
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Depends, HTTPException, Request
+from pydantic import BaseModel, Field, StringConstraints
+
+from blindread import api
+from blindread.blind.review import BlindNote, Passage, Review
+from blindread.errors import BlindreadError
+from blindread.log import inbox, runs
+from blindread.log.events import CallWaiting, RequestPosted
+from blindread.log.history import History
+from blindread.log.store import Store
+from blindread.render.exports.html.direction import Direction, direction
+from blindread.seats import registry
+from blindread.web import links
+from blindread.web.context import Context, RunId, Served
+from blindread.web.quoting import quote_for
+from blindread.web.uploads import Body
+
+router = APIRouter(tags=["blind reader"])
+
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
+
+
+class Link(BaseModel):
+    seat: str
+    url: str
+
+
+class OpenRequest(BaseModel):
+    """It holds the type that a model reviewer is sent, which has no field for anything else."""
+
+    id: str
+    passage: Passage
+    direction: Direction
+
+
+class Selection(Body):
+    """`start` and `end` count code points in the passage's text."""
+
+    start: int = Field(ge=0)
+    end: int = Field(ge=1)
+    kind: Literal["naturalness", "suspect"]
+    severity: Literal["minor", "major"] | None = None
+    comment: Words
+
+
+class Answer(Body):
+    notes: list[Selection] = Field(max_length=200)
+    verdict: Words
+
+
+def _seat(secret: str, served: Served) -> str:
+    if seat := links.seat_of(served.store, secret):
+        return seat
+    raise HTTPException(404, "this link is not known here. Ask for it again.")
+
+
+LinkedSeat = Annotated[str, Depends(_seat)]
+
+
+@router.get("/runs/{run}/links")
+def list_links(run: RunId, served: Served, request: Request) -> list[Link]:
+    """The private link of each `inbox:` reviewer."""
+    reviewing = runs.load(served.store, run).reviewing
+    seats = (
+        [each.name for each in reviewing.reviewers if registry.parse(each.spec).kind == "inbox"] if reviewing else []
+    )
+    return [Link(seat=seat, url=f"{request.base_url}reader/{links.secret_of(served.store, seat)}") for seat in seats]
+
+
+@router.get("/reader/{secret}/requests", openapi_extra={"security": []})
+def list_requests(seat: LinkedSeat, served: Served) -> list[OpenRequest]:
+    """What waits for this reader, oldest first."""
+    own = (each for each in inbox.open_requests(served.store) if (each["seat"], each["role"]) == (seat, "review"))
+    return [
+        OpenRequest(id=each["id"], passage=Passage(**each["input"]), direction=direction(each["input"]["text"]))
+        for each in own
+    ]
+
+
+@router.post("/reader/{secret}/requests/{request}", status_code=204, openapi_extra={"security": []})
+async def answer_request(request: str, body: Answer, seat: LinkedSeat, served: Served) -> None:
+    """Answer one request, and the runs that wait for it go on. The same answer can be sent again."""
+    await asyncio.to_thread(_record, served, seat, request, body)
+    for run in await asyncio.to_thread(_waiting_for, served.store, request):
+        try:
+            await served.work.resume(run)
+        except BlindreadError as error:  # it may name a file, so it is not for the reader
+            logging.getLogger("blindread").warning("run %s cannot go on: %s", run, error)
+
+
+def _record(served: Context, seat: str, request: str, answer: Answer) -> None:
+    posted = served.store.find(RequestPosted, f"request:{request}") if request.isalnum() else None
+    if not posted or (posted.event.request["seat"], posted.event.request["role"]) != (seat, "review"):
+        raise HTTPException(404, "there is no such request.")
+    notes = [_note(posted.event.request["input"]["text"], each) for each in answer.notes]
+    reply = Review(notes=notes, verdict=answer.verdict).model_dump_json(exclude_none=True)
+    if inbox.answer_to(served.store, request) not in (None, reply):
+        raise HTTPException(409, "this part has been answered already.")
+    api.inbox_answer(request, reply, store=served.address)
+
+
+def _note(text: str, selection: Selection) -> BlindNote:
+    quote, context = quote_for(text, selection.start, selection.end)
+    return BlindNote(quote=quote, context=context, **selection.model_dump(exclude={"start", "end"}))
+
+
+def _waiting_for(store: Store, request: str) -> list[str]:
+    streams = store.streams_mentioning(CallWaiting, request)
+    histories = (runs.load(store, stream.removeprefix(runs.run_stream(""))) for stream in streams)
+    return [each.id for each in histories if each.status != "complete" and not _is_superseded(store, each)]
+
+
+def _is_superseded(store: Store, history: History) -> bool:
+    """Whether a later run has written its output, which going on would turn back."""
+    return any(scope.out and runs.resolve(store, scope.out) != history.id for scope in history.plan.scopes)

@@ -1,0 +1,126 @@
+"""Starting, watching and correcting runs."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Header, Query, Response
+from pydantic import BaseModel
+from sse_starlette import EventSourceResponse, ServerSentEvent
+
+from blindread import api
+from blindread.log import corrections, proposals, runs
+from blindread.log.report import RunSummary
+from blindread.web.context import Context, RunId, Served, known_run
+from blindread.web.idempotency import Once
+from blindread.web.jobs import Seat, Short, Start
+from blindread.web.offer import Offer
+from blindread.web.uploads import Body
+
+router = APIRouter(tags=["runs"])
+
+_REPORT = api.Report | api.WriteReport | api.PanelReport | api.ReadReport
+_ACCEPTED: dict[str, Any] = {"status_code": 202, "response_model": _REPORT}
+
+
+class Page(BaseModel):
+    items: list[RunSummary]
+    next: str | None
+
+
+class NewReviewer(Body):
+    seat: Seat
+
+
+class NewCorrection(Body):
+    """One of `value`, `accept`, `withdraw` and `approve`."""
+
+    value: str | None = None
+    on: Short | None = None
+    why: Short | None = None
+    path: Short | None = None
+    """One of the report's documents, if it is about that one alone."""
+    accept: Short | None = None
+    withdraw: Short | None = None
+    approve: Short | None = None
+
+
+@router.get("/config")
+async def config(served: Served) -> Offer:
+    """The seats that a request may name, the defaults and the limits."""
+    return served.offer
+
+
+@router.post("/runs", **_ACCEPTED, responses={200: {"model": _REPORT, "description": "A dry run's estimate"}})
+async def start_run(body: Start, served: Served, once: Once) -> Response:
+    """Start a job, or go on with the run that the same job began."""
+    served.offer.check(body.seats())
+    job = await asyncio.to_thread(body.bind)
+    if body.dry_run:
+        return _json(await served.work.finish(partial(job, dry_run=True)))
+    return await _accepted(served, await once(partial(served.work.start, job)))
+
+
+@router.get("/runs")
+def list_runs(served: Served, limit: Annotated[int, Query(ge=1, le=200)] = 50, before: str | None = None) -> Page:
+    """Newest first. Give a page's `next` as `before` for the page after it."""
+    found = api.runs(limit=limit + 1, before=before and known_run(before, served), store=served.address)
+    return Page(items=found[:limit], next=found[limit - 1].run if len(found) > limit else None)
+
+
+@router.get("/runs/{run}", response_model=_REPORT)
+def show_run(run: RunId, served: Served) -> Response:
+    """The report, as `--format json` prints it."""
+    return _json(api.show(run, store=served.address))
+
+
+@router.get("/runs/{run}/events", response_class=EventSourceResponse)
+def follow_run(run: RunId, served: Served, last_event_id: Annotated[int, Header(ge=0, lt=2**63)] = 0) -> Response:
+    """One message for each event of the run and each correction of its documents. The stream does not end."""
+    documents = {each.document for each in runs.load(served.store, run).inputs}
+    streams = [runs.run_stream(run), *map(corrections.stream, documents), *map(proposals.stream, documents)]
+
+    async def messages() -> AsyncIterator[ServerSentEvent]:
+        yield ServerSentEvent(comment="open", retry=1000)
+        async for sign in served.feed.follow(streams, last_event_id):
+            yield ServerSentEvent(json.dumps(sign._asdict()), id=str(sign.seq))
+
+    return EventSourceResponse(messages(), send_timeout=60)
+
+
+@router.post("/runs/{run}/resume", **_ACCEPTED)
+async def resume_run(run: RunId, served: Served, once: Once) -> Response:
+    """Ask for whatever the run still lacks."""
+    return await _accepted(served, await once(partial(served.work.resume, run)))
+
+
+@router.post("/runs/{run}/reviewers", **_ACCEPTED)
+async def add_reviewer(run: RunId, body: NewReviewer, served: Served, once: Once) -> Response:
+    """Add one more blind reviewer. Only it is asked."""
+    served.offer.check([body.seat])
+    return await _accepted(served, await once(partial(served.work.resume, run, [body.seat])))
+
+
+@router.post("/runs/{run}/corrections", **_ACCEPTED)
+async def correct_run(run: RunId, body: NewCorrection, served: Served, once: Once) -> Response:
+    """Give your word. It shows at once, and the re-read follows."""
+
+    async def write() -> str:
+        report = await served.work.finish(partial(api.acorrect, run, **body.model_dump(), wait=False))
+        rejected = body.withdraw and not any(each.id.startswith(body.withdraw) for each in report.corrections)
+        return run if rejected else await served.work.resume(run)  # a rejected proposal changes nothing to read
+
+    return await _accepted(served, await once(write))
+
+
+async def _accepted(served: Context, run: str) -> Response:
+    response = await asyncio.to_thread(show_run, run, served)
+    response.status_code = 202
+    response.headers["Location"] = f"/api/v1/runs/{run}"
+    return response
+
+
+def _json(report: api.Report) -> Response:
+    return Response(report.model_dump_json(), media_type="application/json")

@@ -1,0 +1,50 @@
+"""`blindread serve`: listening on an address."""
+
+import os
+import socket
+from collections.abc import Callable, Sequence
+
+import uvicorn
+from fastapi import FastAPI
+
+from blindread.api.options import StoreAddress, store_at
+from blindread.errors import UsageError
+from blindread.web.app import create_app
+from blindread.web.guard import is_loopback
+
+
+def serve(
+    *,
+    host: str,
+    port: int,
+    token: str | None = None,
+    hosts: Sequence[str] | None = None,
+    store: StoreAddress = None,
+    on_listening: Callable[[str], None],
+) -> None:
+    """Serve until interrupted. `on_listening` is told the URL."""
+    token = token or os.environ.get("BLINDREAD_TOKEN") or None
+    if token is None and (hosts or not is_loopback(host)):
+        raise UsageError(
+            "a server that others can reach needs a token. Set BLINDREAD_TOKEN to a long random one, such as "
+            "`openssl rand -hex 24` prints."
+        )
+    if token and not (token.isascii() and token.isprintable() and " " not in token):
+        raise UsageError("a token is ASCII with no spaces, so that it fits in a header. Choose another.")
+    store_at(store).close()  # refuses a store that cannot be used, in plain words
+    app = create_app(store=store, token=token, hosts=[host, *(hosts or ())])
+    with listen(host, port) as listener:
+        on_listening(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
+        server_for(app).run([listener])
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        raise UsageError(f"cannot listen on {host}:{port}: {error}. Choose another --host or --port.") from None
+
+
+def server_for(app: FastAPI) -> uvicorn.Server:
+    """There is no access log, since tokens and readers' links are in URLs."""
+    return uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=2))

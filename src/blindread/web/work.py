@@ -1,0 +1,86 @@
+"""All work that outlasts a request. The log holds each promise until it is kept, so a restart loses none."""
+
+import asyncio
+import logging
+import secrets
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+from contextlib import contextmanager
+from functools import partial
+
+from anyio.from_thread import BlockingPortal, start_blocking_portal
+
+from blindread import api
+from blindread.log.served import WorkAccepted, WorkEnded
+from blindread.log.store import Store
+from blindread.web.jobs import Job
+
+_STREAM, _ACCEPTED, _ENDED = "work", "work-accepted:", "work-ended:"
+_log = logging.getLogger("blindread")
+
+
+class Work:
+    """Jobs share an event loop on a thread of their own, so that parsing a long document holds up no request."""
+
+    def __init__(self, store: Store, address: str, portal: BlockingPortal) -> None:
+        self._store = store
+        self._address = address
+        self._portal = portal
+
+    async def start(self, job: Job, reviewers: Sequence[str] = ()) -> str:
+        """The run's id, as soon as it is running. What keeps it from starting is raised here."""
+        started: Future[str] = Future()
+        started.set_running_or_notify_cancel()  # a client that leaves does not call the work off
+        self._portal.start_task_soon(self._carry_out, job, tuple(reviewers), started)
+        return await asyncio.wrap_future(started)
+
+    async def resume(self, run: str, reviewers: Sequence[str] = ()) -> str:
+        return await self.start(partial(api.aresume, run, reviewers=reviewers), reviewers)
+
+    async def finish(self, job: Job) -> api.Report:
+        """For what asks no seat, and so is soon over."""
+        call = partial(job, store=self._address, standalone=True)
+        return await asyncio.wrap_future(self._portal.start_task_soon(call))
+
+    def recover(self) -> None:
+        for key in self._store.keys_without(_ACCEPTED, _ENDED):
+            if found := self._store.find(WorkAccepted, key):
+                self._portal.start_task_soon(self._go_on, found.event)
+
+    async def _carry_out(self, job: Job, reviewers: tuple[str, ...], started: Future[str]) -> None:
+        id_ = secrets.token_hex(8)
+
+        def accept(run: str) -> None:
+            self._store.append(_STREAM, WorkAccepted(id=id_, run=run, reviewers=reviewers), _ACCEPTED + id_)
+            started.set_result(run)
+
+        try:
+            await job(store=self._address, standalone=True, on_start=accept)
+        except Exception as error:
+            if not started.done():
+                started.set_exception(error)
+                return
+            _log.exception("run %s stopped: %s", started.result(), error)
+        self._end(id_)
+
+    async def _go_on(self, work: WorkAccepted) -> None:
+        try:
+            await api.aresume(work.run, reviewers=work.reviewers, store=self._address)
+        except Exception as error:
+            _log.exception("run %s stopped: %s", work.run, error)
+        self._end(work.id)
+
+    def _end(self, id_: str) -> None:
+        self._store.append(_STREAM, WorkEnded(id=id_), _ENDED + id_)
+
+
+@contextmanager
+def working(store: Store, address: str) -> Iterator[Work]:
+    """Takes up what an earlier server left undone. Leaving interrupts the work, for the next server to take up."""
+    with start_blocking_portal() as portal:
+        work = Work(store, address, portal)
+        work.recover()
+        try:
+            yield work
+        finally:
+            portal.call(portal.stop, True)
