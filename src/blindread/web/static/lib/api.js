@@ -1,0 +1,35 @@
+// The HTTP API. A failure is an Error whose message can be shown as it is.
+
+const RETRY_MS = [500, 2000];
+
+export const address = (path, query) => `/api/v1${path}${query ? `?${new URLSearchParams(query)}` : ""}`;
+
+export const get = (path, query) => send(address(path, query));
+
+/** A lost connection is tried again under the same key, so the server acts once. */
+export async function post(path, body = {}, key = newKey()) {
+  const headers = { "Content-Type": "application/json", "Idempotency-Key": key };
+  const attempt = () => send(address(path), { method: "POST", headers, body: JSON.stringify(body) });
+  for (const pause of RETRY_MS) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (error.status) throw error;
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
+  }
+  return attempt();
+}
+
+/** `crypto.randomUUID` is missing over plain HTTP, which is how a phone reaches a laptop. */
+export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+async function send(url, options) {
+  const response = await fetch(url, options).catch(() => {
+    throw new Error("The server cannot be reached. Is blindread serve still running?");
+  });
+  if (response.ok) return response.json();
+  const body = await response.json().catch(() => null);
+  const message = body?.error?.message ?? `The server answered with status ${response.status}.`;
+  throw Object.assign(new Error(message), { status: response.status });
+}

@@ -1,0 +1,89 @@
+// Adding a reviewer, telling a term or a fact, downloading, and the list of keys.
+
+import { address } from "../lib/api.js";
+import { dialog, field, problem, submitting } from "../lib/controls.js";
+import { h } from "../lib/dom.js";
+import { canNameModel, choice, firstChoice, seatOf, seatPicker, seatsFor } from "../lib/seats.js";
+import { title } from "../lib/words.js";
+import { KEYS } from "./keys.js";
+
+const FORMATS = {
+  html: "Web page",
+  markdown: "Markdown",
+  csv: "Spreadsheet (CSV)",
+  text: "Plain text",
+  json: "JSON",
+  sarif: "SARIF",
+  mqm: "MQM",
+  github: "GitHub annotations",
+};
+
+export function openDialog(session) {
+  const [heading, content] = DIALOGS[session.state.dialog] ?? [];
+  return heading && dialog(heading, () => session.set({ dialog: null, refusal: null, seat: null }), content(session));
+}
+
+/** A form that closes its dialog once `send` has gone through. */
+function form(session, label, send, ...content) {
+  const onsubmit = submitting(async (values, element) => (await send(values)) && element.closest("dialog")?.close());
+  return h("form.stack", { onsubmit }, content, problem(session.state.refusal), h("div.actions", h("button.primary", label)));
+}
+
+function reviewer(session) {
+  const { state } = session;
+  const { config, report } = state;
+  const free = seatsFor(config, "review").filter((seat) => !report.reviewers.includes(seat));
+  state.seat ??= canNameModel(config) ? choice() : firstChoice({ seats: [] }, "review", free[0]);
+  return form(
+    session,
+    "Add reviewer",
+    () => session.act("reviewers", { seat: seatOf(state.seat, config) }),
+    h("p.hint", "Only the new reviewer is asked. It sees the text, and neither the source nor these notes."),
+    seatPicker("Seat", state.seat, { config, role: "review", except: report.reviewers, changed: () => session.set({}) }),
+  );
+}
+
+const why = () => field("Why", h("input", { name: "why", dir: "auto" }), "optional");
+
+const term = (session) =>
+  form(
+    session,
+    "Save",
+    ({ term, value, why }) => session.correct({ on: `term:${term.trim()}`, value, why: why || undefined }),
+    h("p.hint", "Every section that has the term is read again."),
+    field("Term", h("input", { name: "term", required: true, dir: "auto" }), "as the source has it"),
+    field("Right rendering", h("input", { name: "value", required: true, dir: "auto" })),
+    why(),
+  );
+
+const fact = (session) =>
+  form(
+    session,
+    "Save",
+    ({ value, why }) => session.correct({ on: "fact", value, why: why || undefined }),
+    h("p.hint", "Anything that the models should know. No blind reader is told."),
+    field("Fact", h("textarea", { name: "value", required: true, rows: 3, dir: "auto" })),
+    why(),
+  );
+
+function downloads({ run, state: { report, config } }) {
+  const link = (label, path, query) => h("li", h("a.button", { href: address(`/runs/${run}/${path}`, query), download: true }, label));
+  const files = (path) => report.documents.map((each) => link(title([each.path]), path, { path: each.path }));
+  const group = (heading, links) => links.length > 0 && [h("h3", heading), h("ul.downloads", links)];
+  const formats = [...new Set([...config.exports, "text", "json"])];
+  return [
+    report.job === "write" && group("The version", files("version")),
+    ["write", "review"].includes(report.job) && group("With the notes in it", files("annotated")),
+    group("The report", formats.map((format) => link(FORMATS[format] ?? format, `export/${format}`))),
+  ];
+}
+
+const keys = () => h("dl.keys", Object.entries(KEYS).map(([key, [does]]) => [h("dt", h("kbd", key)), h("dd", does)]));
+
+const DIALOGS = {
+  reviewer: ["Add a reviewer", reviewer],
+  term: ["Correct a term", term],
+  fact: ["Tell a fact", fact],
+  download: ["Download", downloads],
+  keys: ["Keys", keys],
+};

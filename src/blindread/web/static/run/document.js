@@ -1,0 +1,51 @@
+// The reading view. A part is typeset when it comes near the window; until then it is bare text that can be searched.
+
+import { empty } from "../lib/controls.js";
+import { h, memo } from "../lib/dom.js";
+import { shownNotes } from "./filters.js";
+import { partView } from "./part.js";
+
+const SET_AT_ONCE = 8;
+const CHARACTERS_PER_LINE = 60;
+
+export function documentView(session, signal) {
+  const { state } = session;
+  const keys = new WeakMap();
+  const near = new IntersectionObserver(
+    (entries) => {
+      const arrived = entries.filter((entry) => entry.isIntersecting);
+      for (const { target } of arrived) {
+        state.drawn.add(keys.get(target));
+        near.unobserve(target);
+      }
+      if (arrived.length) session.set({});
+    },
+    { rootMargin: "150% 0px" },
+  );
+  signal.addEventListener("abort", () => near.disconnect());
+
+  function bare({ key, text }) {
+    const created = (element) => {
+      keys.set(element, key);
+      near.observe(element);
+    };
+    const lines = 4 + Math.ceil((text?.length ?? 0) / CHARACTERS_PER_LINE);
+    return memo("div", key, text, () => h("div.part.bare", { style: `--lines: ${lines}`, created }, text));
+  }
+
+  function view(part, at) {
+    if (at >= SET_AT_ONCE && !state.drawn.has(part.key)) return bare(part);
+    const notes = shownNotes(part, state);
+    const open = notes.map(({ id }) => [id === state.selected, session.drafts.has(`meaning:${id}`)]);
+    const inputs = [{ ...part, notes }, open, state.sources.has(part.key), session.drafts.has(part.key), state.report.reviewers];
+    return memo("div", part.key, inputs, () => partView(session, part, notes));
+  }
+
+  return () => {
+    const { parts, report } = state;
+    if (!parts.length) return report.status === "running" && empty("Getting started", h("p", "The text appears here as it is read."));
+    const several = parts[0].path !== parts.at(-1).path;
+    const name = ({ path }, at) => several && path !== parts[at - 1]?.path && h("h2.file", { key: path }, path);
+    return h("article.document", { "aria-label": "Document" }, parts.map((part, at) => [name(part, at), view(part, at)]));
+  };
+}

@@ -1,0 +1,78 @@
+// The page of one run.
+
+import { get } from "../lib/api.js";
+import { button, empty, problem } from "../lib/controls.js";
+import { h, render } from "../lib/dom.js";
+import { openDialog } from "./dialogs.js";
+import { documentView } from "./document.js";
+import { header, runTitle, toolbar } from "./header.js";
+import { listen } from "./keys.js";
+import { follow } from "./live.js";
+import { heatMap } from "./panel.js";
+import { partsOf } from "./parts.js";
+import { readingView } from "./reading.js";
+import { keepingPlace } from "./scroll.js";
+import { createSession } from "./session.js";
+import { troubles } from "./troubles.js";
+import { yourWord } from "./word.js";
+
+export function openRun(root, run, signal) {
+  const send = follow(run, {
+    signal,
+    onreport,
+    onerror: (error) => session.set({ error }),
+    onconnection: (connected) => session.set({ connected }),
+  });
+  const session = createSession(run, { draw, send });
+  const { state } = session;
+  const text = documentView(session, signal);
+  const asked = {};
+
+  /** Fetches what goes with the report, once for each `version` of it. After a failure, the next report tries again. */
+  function load(name, path, version = true) {
+    if (asked[name] === version) return;
+    asked[name] = version;
+    get(path).then(
+      (value) => session.set({ [name]: value }),
+      () => delete asked[name],
+    );
+  }
+
+  function onreport(report) {
+    session.set({ report, parts: report.job === "read" ? [] : partsOf(report), error: null });
+    load("config", "/config");
+    if (report.job === "read") load("photos", `/runs/${run}/photos`);
+    if (report.waiting.length) load("links", `/runs/${run}/links`, report.reviewers.join());
+  }
+
+  function draw() {
+    if (signal.aborted) return;
+    if (state.report) document.title = `${runTitle(state)} · blindread`;
+    keepingPlace(root, () => render(root, state.report ? view() : absence(state.error)));
+  }
+
+  function view() {
+    const { job } = state.report;
+    const dismiss = button("×", () => session.set({ refusal: null }), { class: "quiet", "aria-label": "Close" });
+    return h(
+      "div.run",
+      { class: state.sources.size > 0 && "with-source" },
+      header(session),
+      problem(state.error?.status && state.error.message),
+      troubles(session),
+      yourWord(session),
+      job === "panel" && state.parts.length > 0 && heatMap(session),
+      job === "read" ? readingView(session) : [toolbar(session), text()],
+      openDialog(session),
+      state.refusal && !state.dialog && h("div.toast", problem(state.refusal), dismiss),
+    );
+  }
+
+  listen(session, signal);
+  draw();
+}
+
+function absence(error) {
+  if (!error) return h("p.empty", { role: "status" }, "Opening…");
+  return empty("This run cannot be shown", problem(error.message), h("a.button", { href: "#/" }, "See all runs"));
+}

@@ -1,0 +1,90 @@
+// One part of a document: its text row by row, each with its notes in the margin; its source; its verdicts.
+
+import { button } from "../lib/controls.js";
+import { h } from "../lib/dom.js";
+import { count, seatName } from "../lib/words.js";
+import { written } from "../text/language.js";
+import { occurrences } from "../text/offsets.js";
+import { blocksOf, typeset } from "../text/typeset.js";
+import { editButton, editor, STATES, yours } from "./editor.js";
+import { look, noteCard } from "./note.js";
+import { pointCard, stageFoot, stageHead } from "./panel.js";
+import { failure } from "./troubles.js";
+
+export function partView(session, part, notes) {
+  const sighted = part.source && session.state.sources.has(part.key);
+  return h(
+    "div.part",
+    { id: `part-${part.key}`, tabindex: -1, class: [sighted && "sighted", part.entry && "entry", part.stage && `staged ${part.stage.diagnosis}`] },
+    sighted && source(session, part, notes),
+    h(
+      "div.version",
+      part.stage && stageHead(part.stage),
+      part.entry && h("p.entry-key", part.entry),
+      (part.correction || part.corrected) && corrected(session, part),
+      body(session, part, notes),
+      foot(session, part),
+    ),
+  );
+}
+
+function body(session, part, notes) {
+  const margin = (own) => own.length > 0 && h("div.margin", own.map((note) => (part.stage ? pointCard : noteCard)(session, note, part)));
+  const row = (key, content, own, kind) => h("div.row", { key, class: kind && `of-${kind}` }, content, margin(own));
+  if (session.drafts.has(part.key)) {
+    const options = { label: "Text of this section", on: `section:${part.id}`, path: part.path, language: written(part.lang) };
+    return row("editor", editor(session, part.key, options), notes);
+  }
+  const blocks = blocksOf(part.text ?? "", part);
+  if (!blocks.length) return row("none", part.text === null && h("p.unwritten", "Not written yet."), notes);
+
+  const marks = notes.filter((note) => note.placed).map((note) => ({ start: note.at, end: note.at + note.quote.length, note }));
+  const beside = Map.groupBy(notes, (note) => Math.max(blocks.findLastIndex((block) => block.start <= note.at), 0));
+  return blocks.map((block, at) => {
+    const text = h("div.prose", written(part.lang), typeset(block, part.text, marks, (...stretch) => mark(session, ...stretch)));
+    return row(at, text, beside.get(at) ?? [], block.kind);
+  });
+}
+
+/** Where notes overlap, the shortest shows, and each click goes on to the next. */
+function mark(session, covering, words) {
+  const notes = covering.map((each) => each.note).sort((a, b) => a.quote.length - b.quote.length);
+  const at = notes.findIndex((note) => note.id === session.state.selected);
+  const note = notes[at] ?? notes.find((each) => each.ruling !== "dismissed") ?? notes[0];
+  const onclick = () => getSelection().isCollapsed && session.select(notes[(at + 1) % notes.length].id);
+  return h("mark", { class: [look(note), at >= 0 && "selected", note.ruling === "dismissed" && "dismissed"], onclick }, words);
+}
+
+function source(session, part, notes) {
+  const note = notes.find((each) => each.id === session.state.selected);
+  const quote = note?.source_quote ?? note?.source ?? "";
+  const found = occurrences(quote, part.source);
+  const marks = found.length === 1 ? [{ start: found[0], end: found[0] + quote.length }] : [];
+  const set = (block) => h("div.prose", { dir: "auto" }, typeset(block, part.source, marks, (_, words) => h("mark.match", words)));
+  return h("div.source", h("p.label", "Source"), blocksOf(part.source, part).map(set));
+}
+
+function corrected(session, { correction }) {
+  const inFile = session.state.report.job === "write" || correction?.state === "agreed";
+  return h("p.corrected", yours(), h("small", inFile ? STATES[correction?.state] : "Your file itself is not changed"));
+}
+
+function foot(session, part) {
+  const verdict = ({ reviewer, notes, verdict }) =>
+    h("div.verdict", h("small", `${seatName(reviewer)} · ${notes ? count(notes, "note") : "no notes"}`), h("p", { dir: "auto" }, verdict));
+  const waiting = [...new Set(part.waiting.map((each) => seatName(each.seat)))];
+  const unread = !part.stage && !part.entry && part.is_read && !part.verdicts.length && !part.failures.length;
+  const sighted = session.state.sources.has(part.key);
+  const tools = [
+    part.source && button(sighted ? "Hide source" : "Show source", () => session.toggleSources([part]), { key: "source", class: "quiet" }),
+    !session.drafts.has(part.key) && editButton(session, part.key, part.text?.trim() ?? "", "Correct", { key: "edit" }),
+  ];
+  return h(
+    "div.foot",
+    !part.stage && h("div.tools", tools),
+    part.stage && stageFoot(part.stage),
+    part.verdicts.map(verdict),
+    part.failures.map((each) => failure(session, each)),
+    waiting.length ? h("p.awaited", `Waiting for ${waiting.join(", ")}`) : unread && h("p.awaited", "No verdict yet"),
+  );
+}
