@@ -57,7 +57,7 @@ class Site:
 
 @pytest.fixture
 def serve(server, isolated, monkeypatch):
-    """Starts a `Site`, with `create_app`'s options. Its seats are `big`, `small` and `hosted`, and any `openai:MODEL`."""
+    """Starts a `Site` with `create_app`'s options. Seats: `big`, `small` and `hosted`, and any `openai:MODEL`."""
     monkeypatch.setenv("OPENAI_BASE_URL", f"{server.url}/v1")
     monkeypatch.setenv("OPENAI_API_KEY", "a-key-for-loopback")
     (isolated / "config.toml").write_text(

@@ -86,7 +86,8 @@ def list_requests(seat: LinkedSeat, served: Served) -> list[OpenRequest]:
 @router.post("/reader/{secret}/requests/{request}", status_code=204, openapi_extra={"security": []})
 async def answer_request(request: str, body: Answer, seat: LinkedSeat, served: Served) -> None:
     """Answer one request, and the runs that wait for it go on. The same answer can be sent again."""
-    await asyncio.to_thread(_record, served, seat, request, body)
+    if not await asyncio.to_thread(_record, served, seat, request, body):
+        return  # or repeating it could have failed calls paid for without end
     for run in await asyncio.to_thread(_waiting_for, served.store, request):
         try:
             await served.work.resume(run)
@@ -94,15 +95,17 @@ async def answer_request(request: str, body: Answer, seat: LinkedSeat, served: S
             logging.getLogger("blindread").warning("run %s cannot go on: %s", run, error)
 
 
-def _record(served: Context, seat: str, request: str, answer: Answer) -> None:
+def _record(served: Context, seat: str, request: str, answer: Answer) -> bool:
+    """Whether the answer is new."""
     posted = served.store.find(RequestPosted, f"request:{request}") if request.isalnum() else None
     if not posted or (posted.event.request["seat"], posted.event.request["role"]) != (seat, "review"):
         raise HTTPException(404, "there is no such request.")
     notes = [_note(posted.event.request["input"]["text"], each) for each in answer.notes]
     reply = Review(notes=notes, verdict=answer.verdict).model_dump_json(exclude_none=True)
-    if inbox.answer_to(served.store, request) not in (None, reply):
-        raise HTTPException(409, "this part has been answered already.")
+    if (earlier := inbox.answer_to(served.store, request)) not in (None, reply):
+        raise HTTPException(409, "this part has been answered already. Reload for the next.")
     api.inbox_answer(request, reply, store=served.address)
+    return earlier is None
 
 
 def _note(text: str, selection: Selection) -> BlindNote:

@@ -1,0 +1,85 @@
+import httpx2
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import blindread
+from blindread.text.anchor import Found, anchor
+from blindread.web.quoting import quote_for
+from tests.fakes import COLOURS, cast, note, noting, put, wait_until
+
+FINE = {"notes": [], "verdict": "Fine."}
+
+
+def link_to(site, run, seat="inbox:mina"):
+    """The page's URL, and that of its requests."""
+    [url] = (each["url"] for each in site.http.get(f"/runs/{run}/links").json() if each["seat"] == seat)
+    return url, url.replace("/reader/", "/api/v1/reader/") + "/requests"
+
+
+@pytest.fixture
+def stranger():
+    """A client with no token, which keeps every response."""
+    with httpx2.Client(trust_env=False, timeout=90) as client:
+        client.seen = []
+        client.event_hooks["response"] = [client.seen.append]
+        yield client
+
+
+def test_a_link_reaches_its_own_blind_requests_and_nothing_else(serve, server, stranger):
+    site = serve(token="a-token-for-tests")
+    server.answer = cast(review=noting(note("Red", comment="MARKER of a model")))
+    more = {"source": {"name": "MARKER.md", "text": "MARKER of the source."}, "judge": "inbox:mina"}
+    run = site.run("review", "Red, Red.", "MARKER.de.md", reviewers=["big", "inbox:mina", "inbox:omar"], **more)["run"]
+    site.run("write", "MARKER to be written.", summarize=True, writer="inbox:mina")
+    site.post(f"/runs/{run}/corrections", {"value": "MARKER of a fact"})
+    page, requests = link_to(site, run)
+    assert stranger.get(page).status_code == 200
+    [own] = stranger.get(requests).json()
+    others = [each["id"] for each in blindread.inbox_list() if each["id"] != own["id"]]
+    assert [stranger.post(f"{requests}/{each}", json=FINE).status_code for each in others] == [404, 404]
+    assert stranger.post(f"{requests}/{own['id'][:8]}", json=FINE).status_code == 404
+    assert stranger.get(requests.replace("/requests", "x/requests")).status_code == 404
+    as_token = {"Authorization": f"Bearer {page.rpartition('/')[2]}"}
+    assert stranger.get(f"{site.url}/api/v1/runs/{run}", headers=as_token).status_code == 401
+
+    second = {"start": 5, "end": 8, "kind": "suspect", "comment": "Again?"}
+    answers = [FINE | {"notes": [second | {"end": 99}]}, *[FINE | {"notes": [second]}] * 2, FINE]
+    assert [stranger.post(f"{requests}/{own['id']}", json=each).status_code for each in answers] == [400, 204, 204, 409]
+    stranger.post(f"{link_to(site, run, 'inbox:omar')[1]}/{others[0]}", json=FINE)
+    wait_until(lambda: "judge" in [each["role"] for each in blindread.inbox_list("mina")])
+    assert [each.start for each in blindread.show(run).notes if each.reviewers == ["inbox:mina"]] == [5]
+    assert stranger.get(requests).json() == []
+    seen = "".join(f"{each.headers}{each.text}" for each in stranger.seen)
+    assert ("MARKER" in seen, run in seen) == (False, False)
+
+
+def test_a_link_outlasts_a_restart_and_resumes_a_run_of_the_command_line(site, stranger, cli):
+    run = cli("review", put("own.md", COLOURS), "--reviewer", "inbox:mina", "--format", "json").json["run"]
+    _, requests = link_to(site, run)
+    site.stop()
+    site.start()
+    for each in stranger.get(requests).json():
+        stranger.post(f"{requests}/{each['id']}", json=FINE)
+    wait_until(lambda: blindread.show(run).status == "complete")
+
+
+def test_an_answer_does_not_turn_an_output_back(site, stranger):
+    for text in (COLOURS, COLOURS.replace("Blue", "Teal")):
+        run = blindread.write(put("a.md", text), rewrite="up", out="b.md", reviewers=["inbox:mina"]).run
+    _, requests = link_to(site, run)
+    for each in stranger.get(requests).json():
+        stranger.post(f"{requests}/{each['id']}", json=FINE)
+    wait_until(lambda: blindread.show(run).status == "complete")
+    assert [each.status for each in blindread.runs()][1] == "waiting"
+
+
+@given(st.lists(st.sampled_from(["the ", "then ", "cat. ", "猫", "\n"]), min_size=1, max_size=30), st.data())
+def test_a_quote_leads_back_to_the_selection(words, data):
+    text = "".join(words)
+    start = data.draw(st.integers(0, len(text) - 1))
+    end = data.draw(st.integers(start + 1, len(text)))
+    assume(text[start:end] == text[start:end].strip())
+    found = anchor(text, *quote_for(text, start, end))
+    assert isinstance(found, Found)
+    assert found.start <= start < end <= found.end
