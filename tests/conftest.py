@@ -11,6 +11,7 @@ from blindread.cli import main
 from blindread.jobs import lane
 from tests import fakes
 from tests.loopback import Loopback
+from tests.postgres import Postgres, programs
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
 settings.load_profile("seeded")
@@ -37,6 +38,23 @@ def server():
     """A model that does every role blandly. Set `server.answer` for anything else."""
     with Loopback(fakes.bland) as running:
         yield running
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not programs():
+        assert not os.environ.get("CI"), "CI must install Postgres"
+        pytest.skip("Postgres is not installed")
+    with Postgres() as running:
+        yield running
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def address(request, isolated):
+    """An empty store of each kind."""
+    return (
+        request.getfixturevalue("postgres").database() if request.param == "postgres" else str(isolated / "own.sqlite")
+    )
 
 
 @dataclass

@@ -15,7 +15,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from blindread.calls.reply import describe
 from blindread.calls.request import Role
 from blindread.errors import UsageError
-from blindread.log.plans import SeatRef
+from blindread.log.plans import Limits, SeatRef
 from blindread.seats import registry
 from blindread.text import language
 from blindread.text.sections import SECTION_SIZE
@@ -96,6 +96,7 @@ class Settings(BaseModel):
     section_size: int = Field(SECTION_SIZE, ge=20)
     concurrency: int | None = Field(None, ge=1, le=1000)
     timeout: float = Field(1800, gt=0, allow_inf_nan=False)
+    max_cost: float | None = Field(None, ge=0, allow_inf_nan=False)
     fail_on: Literal["minor", "major"] | None = None
     seats: dict[str, Annotated[NamedSeat, _short_for("seat")]] = {}
     glossary: str | None = None
@@ -105,6 +106,10 @@ class Settings(BaseModel):
     @property
     def store_address(self) -> str:
         return self.store or str(platformdirs.user_data_path("blindread") / "log.sqlite")
+
+    @property
+    def limits(self) -> Limits:
+        return Limits(concurrency=self.concurrency, timeout=self.timeout, max_cost=self.max_cost)
 
     @property
     def notes_language(self) -> str:

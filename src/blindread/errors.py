@@ -17,6 +17,10 @@ class StoreError(BlindreadError):
     """The log cannot be opened, read or written."""
 
 
+class OvertakenError(BlindreadError):
+    """This process lost its hold on a run, and another has gone on with it."""
+
+
 class ReplyError(BlindreadError):
     """A reply arrived, and is not what was asked for."""
 

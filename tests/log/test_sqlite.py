@@ -23,29 +23,9 @@ def store():
         yield opened
 
 
-@pytest.mark.parametrize("statement", ["UPDATE events SET data = '{}'", "DELETE FROM events"])
-def test_events_cannot_be_changed(store, statement):
-    with pytest.raises(sqlite3.IntegrityError, match="append-only"):
-        sql(statement)
-
-
 def test_events_cannot_be_replaced(store):
     sql("INSERT OR REPLACE INTO events VALUES (1, 's', 'k', '', 'RunLinked', '{\"run\": \"second\"}')")
     assert [entry.event.run for entry in store.read("s")] == ["first"]
-
-
-def test_the_first_to_use_a_key_wins(store):
-    with SqliteStore(PATH) as other:
-        assert other.append("s", RunLinked(run="second"), "k") is None
-        assert other.find(RunLinked, "k").event.run == "first"
-
-
-def test_a_lock_is_held_once_even_in_one_process(store):
-    with SqliteStore(PATH) as other:
-        assert store.try_lock("a")
-        assert (other.try_lock("a"), other.is_locked("b")) == (False, False)
-        store.unlock("a")
-        assert not other.is_locked("a")
 
 
 @pytest.mark.parametrize(

@@ -3,25 +3,31 @@
 Each job has a coroutine, `aname`, and a plain function, `name`.
 """
 
+from blindread.api.calibrating import acalibrate, calibrate
 from blindread.api.correcting import acorrect, correct
 from blindread.api.exporting import annotated_file, version_file
+from blindread.api.moving import export_store, import_store
 from blindread.api.paneling import apanel, panel
 from blindread.api.projects import init
 from blindread.api.reading import aread, read
 from blindread.api.records import inbox_answer, inbox_list, runs, show
 from blindread.api.reviewing import aresume, areview, resume, review
+from blindread.api.working import cancel
 from blindread.api.writing import awrite, write
+from blindread.calibration.report import Calibration
 from blindread.jobs.files import Text
 from blindread.log.panel import PanelReport
 from blindread.log.report import Note, ReadReport, Report, WriteReport
 
 __all__ = [
+    "Calibration",
     "Note",
     "PanelReport",
     "ReadReport",
     "Report",
     "Text",
     "WriteReport",
+    "acalibrate",
     "acorrect",
     "annotated_file",
     "apanel",
@@ -29,7 +35,11 @@ __all__ = [
     "aresume",
     "areview",
     "awrite",
+    "calibrate",
+    "cancel",
     "correct",
+    "export_store",
+    "import_store",
     "inbox_answer",
     "inbox_list",
     "init",

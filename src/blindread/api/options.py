@@ -31,6 +31,10 @@ class Options(TypedDict, total=False):
     """Requests that each seat is sent at once."""
     timeout: float | None
     """Seconds for one call."""
+    max_cost: float | None
+    """US dollars, after which nothing more is asked and the run can be resumed."""
+    detach: bool
+    """Hand the run to the workers of a Postgres store, and return at once."""
     dry_run: bool
     """Send and record nothing, and fill the report's `estimate`."""
     progress: Progress | None
@@ -53,6 +57,7 @@ def driver_for(options: Options, **given: object) -> Iterator[Driver]:
         store=address and os.fspath(address),
         concurrency=options.get("concurrency"),
         timeout=options.get("timeout"),
+        max_cost=options.get("max_cost"),
         **given,
     )
     if options.get("standalone"):
@@ -66,6 +71,7 @@ def driver_for(options: Options, **given: object) -> Iterator[Driver]:
             options.get("progress"),
             options.get("dry_run", False),
             options.get("on_start"),
+            options.get("detach", False),
         )
 
 

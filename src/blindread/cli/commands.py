@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from blindread import api, config
-from blindread.cli import console
+from blindread.cli import console, stores
 from blindread.errors import InputError, UsageError
 from blindread.jobs.files import MOST_BYTES, Source
-from blindread.render import exports, safe, text
+from blindread.render import calibration, exports, safe, text
 from blindread.render.terminal import count, table
 
 _EXIT = {"complete": 0, "incomplete": 2, "waiting": 3, "running": 2}
 _FAIL_ON_MET = 1
-_DRIVING = ("store", "concurrency", "timeout", "dry_run")
+_DRIVING = ("store", "concurrency", "timeout", "max_cost", "detach", "dry_run")
 _SAMPLE = "kettle.md"
 
 Given = dict[str, Any]
@@ -26,13 +26,17 @@ def run(arguments: Namespace) -> int:
     given = vars(arguments)
     name = " ".join(filter(None, (given.pop("command"), given.pop("action", None))))
     format_ = given.pop("format")
+    if name == "calibrate":
+        return _calibrate(given, format_)
     if name not in _REPORTS:
         _LISTINGS[name](given, format_)
         return 0
     fail_on = config.load(fail_on=given.pop("fail_on")).fail_on
+    leaves_work = given.get("wait") is False or given.get("detach")
+    by_rank = given.pop("sort") == "rank"
     report = _REPORTS[name](given)
-    console.put(_rendered(report, format_))
-    if given.get("wait") is False:
+    console.put(_rendered(report, format_, by_rank))
+    if leaves_work:
         return 0
     if given.get("check"):
         return _EXIT["incomplete"] if report.failures else int(report.status != "complete")
@@ -41,11 +45,11 @@ def run(arguments: Namespace) -> int:
     return _EXIT[report.status] or (_FAIL_ON_MET if fail_on and report.meets(fail_on) else 0)
 
 
-def _rendered(report: api.Report, format_: str) -> str:
+def _rendered(report: api.Report, format_: str, by_rank: bool) -> str:
     if format_ == "json":
         return safe.as_json(report.model_dump(mode="json"))
     if format_ == "text" or report.estimate:
-        return text.report(report, console.terminal())
+        return text.report(report, console.terminal(), by_rank=by_rank)
     return exports.render(format_, report)
 
 
@@ -70,6 +74,16 @@ def _correct(given: Given) -> api.Report:
     if given["value"] == "-":
         given["value"] = _standard_input().decode("utf-8-sig", errors="replace")
     return _driving(api.correct, given)
+
+
+def _calibrate(given: Given, format_: str) -> int:
+    with console.progress() as progress:
+        result = api.calibrate(**given | {"text": _source(given["text"])}, progress=progress)
+    if format_ == "json":
+        console.put(safe.as_json(result.model_dump(mode="json")))
+    else:
+        console.put(calibration.calibration(result, console.terminal()))
+    return 0 if result.estimate else _EXIT[result.status]
 
 
 def _sources(paths: Sequence[str]) -> list[Source]:
@@ -155,6 +169,10 @@ _REPORTS: dict[str, Callable[[Given], api.Report]] = {
     "resume": lambda given: _driving(api.resume, given),
 }
 _LISTINGS: dict[str, Callable[[Given, str], None]] = {
+    "cancel": stores.cancel,
+    "worker": stores.worker,
+    "export": stores.export,
+    "import": stores.import_,
     "init": _init,
     "serve": _serve,
     "mcp": _mcp,

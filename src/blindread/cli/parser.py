@@ -66,7 +66,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, default=argparse.SUPPRESS, help="show the version")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True, parser_class=_Parser)
-    for add in (_review, _write, _panel, _read, _correct, _records, _inbox, _init, _serve, _mcp):
+    for add in (_review, _write, _panel, _read, _correct, _calibrate, _records, _inbox, _stores, _init, _serve, _mcp):
         add(commands)
     return parser
 
@@ -79,22 +79,33 @@ def _command(commands: Any, name: str, summary: str, *, epilog: str | None = Non
 
 def _shared(parser: argparse.ArgumentParser, formats: Sequence[str] = ("text", "json")) -> None:
     parser.add_argument("--format", choices=formats, default="text", help="what to print (default: text)")
-    parser.add_argument("--store", metavar="PATH", help="the log (default: a SQLite file in your data folder)")
+    parser.add_argument("--store", metavar="PATH|URL", help="the log (default: a SQLite file in your data folder)")
 
 
 def _reported(parser: argparse.ArgumentParser) -> None:
     _shared(parser, ("text", "json", *EXPORTS))
+    parser.add_argument("--sort", choices=("position", "rank"), help="the order of notes in text (default: position)")
     parser.add_argument("--fail-on", choices=("minor", "major"), help="exit with 1 if a note is this severe or worse")
 
 
 def _calling(parser: argparse.ArgumentParser) -> None:
     _reported(parser)
+    _pacing(parser)
+
+
+def _pacing(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--concurrency", type=int, metavar="N", help="requests at once for each seat")
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="for one call (default: 1800)")
+    parser.add_argument("--max-cost", type=float, metavar="USD", help="stop before spending more; resume goes on")
+    parser.add_argument("--detach", action="store_true", help="hand the run to the workers of a Postgres store")
 
 
 def _driven(parser: argparse.ArgumentParser) -> None:
     _calling(parser)
+    _dry(parser)
+
+
+def _dry(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--dry-run", action="store_true", help="show the calls and cost to expect, and send nothing")
 
 
@@ -196,6 +207,20 @@ def _correct(commands: Any) -> None:
     _calling(parser)
 
 
+def _calibrate(commands: Any) -> None:
+    parser = _command(commands, "calibrate", "measure which reviewer to trust, and at what cost", epilog=_SEATS)
+    parser.add_argument(
+        "seats", nargs="*", metavar="SEAT", help="with none, show how people ruled on each seat's notes"
+    )
+    parser.add_argument("--text", metavar="PATH", help="clean text to plant faults in (default: a bundled sample)")
+    parser.add_argument("--data", metavar="PATH", help="score against the labelled spans in these JSON Lines")
+    parser.add_argument("--lang", metavar="TAG", help="the language (default: detected, or English for the sample)")
+    parser.add_argument("--sample", type=int, metavar="N", help="most faults (default: 60) or segments (default: 90)")
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="picks the faults or segments (default: 0)")
+    for add in (_shared, _pacing, _dry):
+        add(parser)
+
+
 def _records(commands: Any) -> None:
     show = _command(commands, "show", "print a run's report")
     resume = _command(commands, "resume", "ask for whatever a run still lacks")
@@ -241,3 +266,17 @@ def _mcp(commands: Any) -> None:
 
 def _init(commands: Any) -> None:
     _shared(_command(commands, "init", "write a blindread.toml for the project in this folder"))
+
+
+def _stores(commands: Any) -> None:
+    cancel = _command(commands, "cancel", "stop a run, so that it can be resumed")
+    cancel.add_argument("run", nargs="?", default="last", metavar="RUN", help=f"{_RUN} (default: last)")
+    worker = _command(commands, "worker", "take detached runs from a Postgres store")
+    worker.add_argument("--jobs", type=int, default=4, metavar="N", help="runs or shares of runs at once (default: 4)")
+    worker.add_argument("--concurrency", type=int, default=8, metavar="N", help="its requests to a seat (default: 8)")
+    export = _command(commands, "export", "write the whole store to one file")
+    import_ = _command(commands, "import", "fill an empty store from an export")
+    for parser in (export, import_):
+        parser.add_argument("path", nargs="?", default="-", metavar="PATH", help="compressed if .gz (default: a pipe)")
+    for parser in (cancel, worker, export, import_):
+        _shared(parser)

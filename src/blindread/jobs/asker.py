@@ -1,6 +1,7 @@
 """Getting the answer to a call: from the log if it is there, and otherwise from the seat, once."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -8,9 +9,11 @@ from blindread.calls.call import Call, Rejection
 from blindread.calls.prompt import estimate_tokens
 from blindread.calls.request import Completion
 from blindread.errors import ReplyError, SeatError
-from blindread.jobs.lane import Lane
-from blindread.log.events import Event, ReplyRecorded, ReplyRejected, RunStarted
-from blindread.log.plans import SeatRef
+from blindread.jobs.gate import Gate
+from blindread.jobs.lane import Lane, MootError, Room
+from blindread.log.events import Event, ReplyRecorded, ReplyRejected
+from blindread.log.history import History
+from blindread.log.plans import Limits, SeatRef
 from blindread.log.report import Usage
 from blindread.log.store import Entry, Store
 from blindread.seats.registry import open_seat
@@ -27,12 +30,15 @@ class Answer(Generic[T]):
 
 
 class Asker:
-    def __init__(self, store: Store, started: Entry[RunStarted], concurrency: int | None, timeout: float) -> None:
+    def __init__(self, store: Store, history: History, limits: Limits, room: Room | None = None) -> None:
         self._store = store
-        self._run = started.event.run
-        self._since = started.seq if started.event.fresh else 0
-        self._concurrency = concurrency
-        self._timeout = timeout
+        self._run = history.id
+        self._since = history.started.seq if history.started.event.fresh else 0
+        self._limits = limits
+        self._room = room
+        self._gate = Gate(
+            store, history.id, history.queued.seq if room and history.queued else history.seq, limits.max_cost
+        )
         self._lanes: dict[SeatRef, Lane] = {}
 
     @property
@@ -46,14 +52,16 @@ class Asker:
     def lane(self, seat: SeatRef, least_concurrency: int = 1) -> Lane:
         if seat not in self._lanes:
             opened = open_seat(seat, self._store)
-            concurrency = self._concurrency or max(opened.concurrency, least_concurrency)
-            self._lanes[seat] = Lane(opened, concurrency, self._timeout)
+            concurrency = self._limits.concurrency or max(opened.concurrency, least_concurrency)
+            self._lanes[seat] = Lane(opened, self._store, concurrency, self._limits.timeout, self._room)
         return self._lanes[seat]
 
     def has_asked(self, key: str) -> bool:
         return self._store.has(f"{_stream(key)}:0")
 
-    async def ask(self, seat: SeatRef, call: Call[T], reader: int, unless: Callable[[], bool]) -> Answer[T] | None:
+    async def ask(
+        self, seat: SeatRef, call: Call[T], path: str, reader: int, unless: Callable[[], bool]
+    ) -> Answer[T] | None:
         """Readers with different numbers never share a reply. Raises `SeatError` or `AwaitingAnswerError`.
 
         None means that `unless` was true when the call's turn came, and so it was not sent.
@@ -61,7 +69,7 @@ class Asker:
         lane = self.lane(seat)
         key = digest(call.role, seat.spec, lane.seat.revision, reader, call.content)
         reused = self._reuse(lane, call, key, self._store.read(_stream(key)))
-        return reused or await self._obtain(seat, call, key, unless)
+        return reused or await self._obtain(seat, call, path, key, unless)
 
     def _reuse(self, lane: Lane, call: Call[T], key: str, past: Sequence[Entry[Event]]) -> Answer[T] | None:
         for entry in reversed(past):
@@ -74,7 +82,9 @@ class Asker:
                 return Answer(value, entry.event.completion, key)
         return None
 
-    async def _obtain(self, seat: SeatRef, call: Call[T], key: str, unless: Callable[[], bool]) -> Answer[T] | None:
+    async def _obtain(
+        self, seat: SeatRef, call: Call[T], path: str, key: str, unless: Callable[[], bool]
+    ) -> Answer[T] | None:
         lane, stream = self.lane(seat), _stream(key)
         async with lane.turn, self._store.lock(stream):
             while True:
@@ -83,23 +93,40 @@ class Asker:
                     return answer
                 if unless():
                     return None
-                rejection = self._to_repair(past)
-                attempt = f"{stream}:{len(past)}"
-                completion = await lane.send(call.request(digest(attempt, size=16), seat.name, rejection))
-                try:
-                    value = call.parse(completion.text)
-                except (ReplyError, SeatError) as error:
-                    final = rejection is not None or isinstance(error, SeatError)
-                    event = ReplyRejected(run=self._run, completion=completion, reason=str(error), final=final)
-                    self._store.append(stream, event, attempt)
-                    if isinstance(error, SeatError):
-                        raise
-                    if final:
-                        raise SeatError(f"the reply was unusable, also when asked for again: {error}") from None
-                else:
-                    # If the key is taken, another process won a race, and the next turn reads its reply back.
-                    if self._store.append(stream, ReplyRecorded(run=self._run, completion=completion), attempt):
-                        return Answer(value, completion, key)
+                with suppress(MootError):
+                    if answer := await self._attempt(seat, call, path, key, past, unless):
+                        return answer
+
+    async def _attempt(
+        self,
+        seat: SeatRef,
+        call: Call[T],
+        path: str,
+        key: str,
+        past: Sequence[Entry[Event]],
+        unless: Callable[[], bool],
+    ) -> Answer[T] | None:
+        """None if the reply is to be repaired, or if another process recorded one first."""
+        lane, stream, rejection = self.lane(seat), _stream(key), self._to_repair(past)
+        attempt = f"{stream}:{len(past)}"
+        request = call.request(digest(attempt, size=16), seat.name, rejection)
+        completion = await self._gate.through(
+            lambda: lane.seat.price(estimate_tokens(call.system + call.prompt), call.reply_tokens),
+            lambda: lane.send(request, is_moot=lambda: self._store.has(attempt) or unless()),
+        )
+        try:
+            value = call.parse(completion.text)
+        except (ReplyError, SeatError) as error:
+            final = rejection is not None or isinstance(error, SeatError)
+            event = ReplyRejected(run=self._run, path=path, completion=completion, reason=str(error), final=final)
+            self._store.append(stream, event, attempt)
+            if isinstance(error, SeatError):
+                raise
+            if final:
+                raise SeatError(f"the reply was unusable, also when asked for again: {error}") from None
+            return None
+        recorded = self._store.append(stream, ReplyRecorded(run=self._run, path=path, completion=completion), attempt)
+        return Answer(value, completion, key) if recorded else None
 
     def _to_repair(self, past: Sequence[Entry[Event]]) -> Rejection | None:
         last = past[-1].event if past and past[-1].seq > self._since else None
@@ -111,11 +138,11 @@ class Asker:
 class DryAsker(Asker):
     """Counts what would be sent, and answers with each call's stand-in."""
 
-    def __init__(self, store: Store, started: Entry[RunStarted]) -> None:
-        super().__init__(store, started, concurrency=None, timeout=0)
+    def __init__(self, store: Store, history: History) -> None:
+        super().__init__(store, history, Limits())
         self._counted: set[str] = set()
 
-    async def _obtain(self, seat: SeatRef, call: Call[T], key: str, unless: Callable[[], bool]) -> Answer[T]:
+    async def _obtain(self, seat: SeatRef, call: Call[T], path: str, key: str, unless: Callable[[], bool]) -> Answer[T]:
         lane = self.lane(seat)
         if key in self._counted:
             lane.usage += Usage(reused=1)

@@ -37,12 +37,14 @@ class Proposal:
 class Desk:
     """Keeps `history.filed` up to date. A dry desk writes nothing."""
 
-    def __init__(self, store: Store, history: History, author: str | None, *, dry: bool = False) -> None:
+    def __init__(self, store: Store, history: History, author: str | None, *, dry: bool, local: bool) -> None:
+        self.local = local
+        """Whether the project's files are on this machine."""
         self._store = store
         self._history = history
         self._given_author = author
         self._dry = dry
-        self._projects = {each.document: each.project for each in history.inputs}
+        self._projects = {each.document: each.project if local else None for each in history.inputs}
         self._seen = 0
         self._outdated = False
 

@@ -15,9 +15,11 @@ from blindread.jobs.asker import Asker, DryAsker
 from blindread.jobs.briefing import Outcome
 from blindread.jobs.desk import Desk
 from blindread.jobs.files import Files
+from blindread.jobs.lane import Room
 from blindread.jobs.run import Progress, Run
-from blindread.log import corrections, folds, runs
-from blindread.log.events import CorrectionChecked, PassStarted, ReviewerAdded, RunSettled, State, Status
+from blindread.log import corrections, folds, records, runs
+from blindread.log.address import open_postgres
+from blindread.log.events import CorrectionChecked, PassStarted, ReviewerAdded, RunQueued, RunSettled, State, Status
 from blindread.log.history import History
 from blindread.log.plans import Plan, SeatRef
 from blindread.log.report import Estimate, Report, Usage, WriteReport
@@ -38,9 +40,14 @@ class Driver:
     progress: Progress | None = None
     dry: bool = False
     on_start: Callable[[str], None] | None = None
+    detach: bool = False
+    room: Room | None = None
+    """Only a worker has one. It goes by the limits that a run was handed over with, and touches no project's files."""
 
     async def submit(self, plan: Plan, *, fresh: bool = False) -> Report:
         started = runs.identify(self.store, plan, fresh=fresh)
+        if self.detach:
+            open_postgres(self.settings.store_address).close()  # refuses any other store, before a run is started
         if not self.dry:
             runs.start(self.store, started, self.files.taken.values())
         elif not self.store.has(stream := runs.run_stream(started.run)):
@@ -50,6 +57,8 @@ class Driver:
     async def drive(self, run_id: str, more_reviewers: Sequence[SeatRef] = ()) -> Report:
         if self.dry:
             return await self._estimate(runs.load(self.store, run_id), more_reviewers)
+        if self.detach:
+            return await self._hand_over(runs.load(self.store, run_id), more_reviewers)
         if self.store.is_locked(lock := runs.run_stream(run_id)):
             _log.info("Another process is working on run %s. Waiting for it.", run_id)
             if self.on_start:
@@ -57,21 +66,59 @@ class Driver:
                 return await replace(self, on_start=None).drive(run_id, more_reviewers)
         async with self.store.lock(lock), AsyncExitStack() as stack:
             history = runs.load(self.store, run_id)
-            asker = Asker(self.store, history.started, self.settings.concurrency, self.settings.timeout)
-            stack.push_async_callback(asker.close)
-            runs.link(self.store, history)
-            report = await self._settle(history, asker, more_reviewers)
+            if self.room and not history.queued:
+                return folds.report(history)  # someone else has seen it through
+            asker = self._asker(history, stack)
+            if not self.room:
+                runs.link(self.store, history)
+            self._add(history, more_reviewers)
+            report = await self._settle(history, asker, dry=False)
         return report.model_copy(update={"usage": sum(asker.usage.values(), Usage())})
 
+    async def ask_ahead(self, run_id: str, share: Callable[[Plan], Plan]) -> None:
+        """Make the calls of a share of a run and record only their replies, for the run's driver to find."""
+        history = runs.outline(self.store, run_id)
+        if history.queued:
+            history.plan = share(history.plan)
+            async with AsyncExitStack() as stack:
+                await self._settle(history, self._asker(history, stack), dry=True)
+
+    async def _hand_over(self, history: History, more_reviewers: Sequence[SeatRef]) -> Report:
+        with open_postgres(self.settings.store_address) as store:
+            from blindread.jobs import queue
+
+            self.desk(history)
+            self._add(history, more_reviewers)
+            runs.link(store, history)
+            store.append(history.started.stream, RunQueued(limits=self.settings.limits))
+            await queue.hand_over(store, history.id, history.plan, self.settings.limits)
+        if self.on_start:
+            self.on_start(history.id)
+        return folds.report(runs.observe(self.store, history.id))
+
+    def _asker(self, history: History, stack: AsyncExitStack) -> Asker:
+        limits = history.queued.event.limits if self.room and history.queued else self.settings.limits
+        asker = Asker(self.store, history, limits, self.room)
+        stack.push_async_callback(asker.close)
+        return asker
+
+    def _add(self, history: History, reviewers: Sequence[SeatRef]) -> None:
+        stream = history.started.stream
+        for event in _additions(history, reviewers):
+            history.apply(
+                (None if self.dry else self.store.append(stream, event)) or Entry(history.seq, stream, "", event)
+            )
+
     def desk(self, history: History) -> Desk:
-        desk = Desk(self.store, history, self.settings.author, dry=self.dry)
+        desk = Desk(self.store, history, self.settings.author, dry=self.dry, local=self.room is None)
         desk.refresh()
         return desk
 
     async def _estimate(self, history: History, more_reviewers: Sequence[SeatRef] = ()) -> Report:
         """The report keeps nothing that came of a stand-in."""
-        asker = DryAsker(self.store, history.started)
-        report = await self._settle(history, asker, more_reviewers)
+        asker = DryAsker(self.store, history)
+        self._add(history, more_reviewers)
+        report = await self._settle(history, asker, dry=True)
         kept = {name: getattr(report, name) for name in ("run", "job", "reviewers", "failures")}
         if isinstance(report, WriteReport) and report.outdated is not None:
             status: Status = "incomplete" if report.outdated or report.failures else "complete"
@@ -79,14 +126,13 @@ class Driver:
         estimate = Estimate(**dict(sum(asker.usage.values(), Usage())), seats=asker.usage)
         return type(report)(**kept, status="incomplete", estimate=estimate)
 
-    async def _settle(self, history: History, asker: Asker, more_reviewers: Sequence[SeatRef]) -> Report:
+    async def _settle(self, history: History, asker: Asker, *, dry: bool) -> Report:
         """Make passes until one ends with no correction having come during it."""
         job: Job = getattr(import_module(f"blindread.jobs.{_JOBS[history.plan.job]}"), history.plan.job)
-        on_start = None if self.dry else self.on_start
+        on_start = None if dry else self.on_start
         while True:
-            run = Run(self.store, history, self.files, asker, self.desk(history), self.progress, dry=self.dry)
-            for event in (*_additions(history, more_reviewers), PassStarted(run=history.id)):
-                run.record(event)
+            run = Run(self.store, history, self.files, asker, self.desk(history), self.progress, dry=dry)
+            run.record(PassStarted(run=history.id))
             if on_start:
                 on_start(history.id)
                 on_start = None
@@ -106,6 +152,8 @@ def _record_states(run: Run, outcomes: Sequence[Outcome]) -> None:
         states.setdefault(correction, []).append(state)
     for made in corrections.holding(run.history.corrections()):
         run.record(CorrectionChecked(id=made.id, state=briefing.settle(made, states.get(made.id, ()))))
+    for taken in records.to_take(run.store, run.history):
+        run.record(taken)
 
 
 def _additions(history: History, reviewers: Sequence[SeatRef]) -> list[ReviewerAdded]:

@@ -2,12 +2,16 @@
 
 import asyncio
 import random
+from collections.abc import Callable, Mapping
+from contextlib import nullcontext
+from typing import NamedTuple
 
 from blindread.calls.request import Completion, Request
 from blindread.errors import AwaitingAnswerError, SeatBusyError, SeatError, SeatUnavailableError
 from blindread.jobs.limiter import Limiter
 from blindread.log.report import Usage
-from blindread.seats.base import Seat
+from blindread.log.store import Store
+from blindread.seats.base import Seat, SeatSpec
 
 ATTEMPTS = 6
 FIRST_BACKOFF_SECONDS = 0.4
@@ -15,24 +19,40 @@ LONGEST_WAIT_SECONDS = 300
 _FAILURES_TO_GIVE_UP = 4 * ATTEMPTS
 
 
+class MootError(Exception):
+    """By the time that there was room for a request, it was no longer wanted."""
+
+
+class Room(NamedTuple):
+    """A worker's own limit on requests to each seat, for all of its runs together."""
+
+    size: int
+    by_seat: Mapping[SeatSpec, asyncio.Semaphore]
+
+
 class Lane:
-    def __init__(self, seat: Seat, concurrency: int, timeout: float) -> None:
+    def __init__(self, seat: Seat, store: Store, concurrency: int, timeout: float, room: Room | None) -> None:
         self.seat = seat
         self.usage = Usage()
-        self.turn = asyncio.Semaphore(concurrency)
+        own = min(concurrency, room.size) if room else concurrency
+        self.turn = asyncio.Semaphore(own)
         """Held for all of one call, its waits and its repair included."""
-        self._limiter = Limiter(concurrency)
+        self._limiter = Limiter(own)
+        self._store = store
+        self._room = room.by_seat[seat.spec] if room else nullcontext()
+        is_shared = seat.shared and seat.spec.kind != "builtin"
+        self._places = [f"seat:{seat.spec}:{number}" for number in range(concurrency)] if is_shared else []
         self._timeout = timeout
         self._preparing = asyncio.Lock()
         self._prepared = False
         self._unavailable: str | None = None
         self._failures_in_a_row = 0
 
-    async def send(self, request: Request) -> Completion:
+    async def send(self, request: Request, is_moot: Callable[[], bool]) -> Completion:
         """Raises `SeatError` or `AwaitingAnswerError`. Once a seat is found unavailable, it is sent nothing more."""
         try:
             await self._prepare()
-            return await self._send_with_retries(request)
+            return await self._send_with_retries(request, is_moot)
         except SeatUnavailableError as error:
             self._unavailable = str(error)
             raise
@@ -43,12 +63,12 @@ class Lane:
                 await self.seat.prepare()
                 self._prepared = True
 
-    async def _send_with_retries(self, request: Request) -> Completion:
+    async def _send_with_retries(self, request: Request, is_moot: Callable[[], bool]) -> Completion:
         attempt = 0
         while True:
             attempt += 1
             try:
-                return await self._attempt(request)
+                return await self._attempt(request, is_moot)
             except SeatBusyError as busy:
                 self._failures_in_a_row += 1
                 if (busy.retry_after or 0) > LONGEST_WAIT_SECONDS:
@@ -61,10 +81,14 @@ class Lane:
                 if busy.retry_after is None:
                     await asyncio.sleep(FIRST_BACKOFF_SECONDS * 2 ** (attempt - 1) * random.uniform(0.75, 1.25))
 
-    async def _attempt(self, request: Request) -> Completion:
-        async with self._limiter.slot() as sent_at:
+    async def _attempt(self, request: Request, is_moot: Callable[[], bool]) -> Completion:
+        places = random.sample(self._places, len(self._places))
+        place = self._store.lock(*places) if places else nullcontext()
+        async with self._limiter.slot() as sent_at, self._room, place:
             if self._unavailable:
                 raise SeatUnavailableError(self._unavailable)
+            if is_moot():
+                raise MootError
             self.usage += Usage(calls=int(not self.seat.deferred))
             try:
                 async with asyncio.timeout(self._timeout):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Coroutine, Iterable
 from typing import Any, TypeVar
 
 from blindread.calls.call import Call
-from blindread.errors import AwaitingAnswerError, SeatError
+from blindread.errors import AwaitingAnswerError, OvertakenError, SeatError
 from blindread.jobs.asker import Answer, Asker
 from blindread.jobs.desk import Desk
 from blindread.jobs.files import Files
@@ -53,9 +53,15 @@ class Run:
         if isinstance(event, Result) and self.history.get(type(event), *event.slot) == event:
             return
         stream = runs.run_stream(self.history.id)
-        entry = Entry(self.history.seq, stream, "", event) if self.dry else self.store.append(stream, event)
-        if entry:
-            self.history.apply(entry)
+        if self.dry:
+            self.history.apply(Entry(self.history.seq, stream, "", event))
+            return
+        # Each step has one key, so a driver that lost its lock unawares, as a paused one does, cannot record again.
+        key = f"step:{self.history.id}:{self.history.steps}"
+        entry = self.store.append(stream, event, key) or self.store.find(type(event), key)
+        if entry is None or entry.event != event:
+            raise OvertakenError(f"another process has taken run {self.history.id} over. `blindread show` follows it.")
+        self.history.apply(entry)
 
     async def ask(
         self, seat: SeatRef, call: Call[T], path: str, section: str | None, *, reader: int = 0
@@ -66,7 +72,7 @@ class Run:
         """
         self._asked += 1
         try:
-            return await self._asker.ask(seat, call, reader, unless=self.desk.is_outdated)
+            return await self._asker.ask(seat, call, path, reader, unless=self.desk.is_outdated)
         except AwaitingAnswerError as waiting:
             self._waiting.add((path, section))
             self.record(CallWaiting(path=path, section=section, seat=seat.name, request=waiting.request))

@@ -1,10 +1,18 @@
 """Opening the store that a path or URL names."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from blindread.errors import UsageError
 from blindread.log.sqlite import SqliteStore
 from blindread.log.store import Store
+
+if TYPE_CHECKING:
+    from blindread.log.postgres import PostgresStore
+
+
+def is_postgres(address: str) -> bool:
+    return address.startswith(("postgresql://", "postgres://"))
 
 
 def open_store(address: str) -> Store:
@@ -13,4 +21,18 @@ def open_store(address: str) -> Store:
         return SqliteStore(Path(address).expanduser())
     if scheme == "sqlite":
         return SqliteStore(Path(rest.removeprefix("/")))
-    raise UsageError(f"a store cannot be a {scheme}:// URL. Give the path of a SQLite file.")
+    if is_postgres(address):
+        return open_postgres(address)
+    raise UsageError(f"a store cannot be a {scheme}:// URL. Give the path of a SQLite file, or a postgresql:// URL.")
+
+
+def open_postgres(address: str) -> "PostgresStore":
+    if not is_postgres(address):
+        raise UsageError("workers share a Postgres store. Give one with --store postgresql://…")
+    try:
+        from blindread.log.postgres import PostgresStore
+    except ImportError:
+        raise UsageError(
+            'a Postgres store needs an extra. In blindread\'s folder, run: pip install ".[postgres]"'
+        ) from None
+    return PostgresStore(address)

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Literal
 from pydantic import Field
 
 from blindread.calls.request import Completion, Role
-from blindread.log.plans import Plan, SeatRef
+from blindread.log.plans import Limits, Plan, SeatRef
 from blindread.log.record import Record
 from blindread.text.document import Layout
 
@@ -51,6 +51,8 @@ class Subject(Record):
     item: dict[str, str | None] = {}
     basis: str = ""
     """The hash of the inputs that were read."""
+    reviewers: tuple[str, ...] = ()
+    """The seats that made a note."""
 
 
 class CorrectionMade(Event):
@@ -127,6 +129,8 @@ class OutputWritten(Event):
 
 class ReplyRecorded(Event):
     run: str
+    path: str = ""
+    """The document that it was asked about, as the run names it."""
     completion: Completion
 
 
@@ -134,6 +138,7 @@ class ReplyRejected(Event):
     """It was paid for and is never used. Unless this is `final`, the next request asks the seat to mend it."""
 
     run: str
+    path: str = ""
     completion: Completion
     reason: str
     final: bool
@@ -157,6 +162,22 @@ class RunStarted(Event):
 
 class ReviewerAdded(Event):
     seat: SeatRef
+
+
+class RunNamedLast(Event):
+    """A person took the run up. A worker that goes on with another does not change what `last` means."""
+
+    run: str
+
+
+class RunQueued(Event):
+    """It was handed to the workers."""
+
+    limits: Limits
+
+
+class RunCancelled(Event):
+    pass
 
 
 class PassStarted(Event):
@@ -382,6 +403,21 @@ class ReadingMade(Result):
     effort: str | None
     stale: tuple[str, ...] = ()
     """The corrections that no longer apply to it."""
+
+    @property
+    def slot(self) -> tuple[str, ...]:
+        return ()
+
+
+class SeatRecord(Record):
+    confirmed: int
+    dismissed: int
+
+
+class RecordsTaken(Result):
+    """How people had ruled on the notes of the run's seats, in the whole store, when the run settled."""
+
+    records: dict[str, SeatRecord]
 
     @property
     def slot(self) -> tuple[str, ...]:

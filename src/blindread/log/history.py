@@ -14,6 +14,7 @@ from blindread.log.events import (
     PassStarted,
     Result,
     ReviewerAdded,
+    RunQueued,
     RunSettled,
     RunStarted,
     Status,
@@ -25,6 +26,8 @@ from blindread.text.language import primary
 
 R = TypeVar("R", bound=Result)
 
+_STEPS = (Result, CallFailed, CallWaiting, PassStarted, RunSettled)
+
 
 class History:
     def __init__(self, started: Entry[RunStarted], later: Iterable[Entry[Event]] = ()) -> None:
@@ -33,6 +36,11 @@ class History:
         self.plan: Plan = started.event.plan
         self.seq = started.seq
         self.status: Status = "running"
+        self.steps = 0
+        """How many events its drivers have recorded."""
+        self.queued: Entry[RunQueued] | None = None
+        """The latest hand-over to the workers that no pass has yet begun after and seen through."""
+        self._begun = 0
         self.failures: list[CallFailed] = []
         self.waiting: list[CallWaiting] = []
         self.filed: list[Filed] = []
@@ -44,6 +52,7 @@ class History:
 
     def apply(self, entry: Entry[Event]) -> None:
         self.seq = entry.seq
+        self.steps += isinstance(entry.event, _STEPS)
         match event := entry.event:
             case Result():
                 self._results.setdefault(type(event), {})[event.slot] = event
@@ -53,12 +62,18 @@ class History:
                 self.waiting.append(event)
             case ReviewerAdded() if isinstance(self.plan, ReviewPlan | WritePlan):
                 reviewing = self.plan.reviewing
-                reviewing = reviewing.model_copy(update={"reviewers": (*reviewing.reviewers, event.seat)})
+                reviewing = reviewing.model_copy(
+                    update={"reviewers": (*dict.fromkeys([*reviewing.reviewers, event.seat]),)}
+                )
                 self.plan = self.plan.model_copy(update={"reviewing": reviewing})
+            case RunQueued():
+                self.status, self.queued = "running", Entry(entry.seq, entry.stream, entry.at, event)
             case PassStarted():
+                self._begun = entry.seq
                 self.status, self.failures, self.waiting = "running", [], []
             case RunSettled():
-                self.status = event.status
+                self.queued = self.queued if self.queued and self.queued.seq > self._begun else None
+                self.status = "running" if self.queued else event.status
 
     def get(self, kind: type[R], *slot: str) -> R | None:
         found = self._results.get(kind, {}).get(slot)

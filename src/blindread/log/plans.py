@@ -14,6 +14,14 @@ class SeatRef(Record):
     key_env: str | None = None
 
 
+class Limits(Record):
+    """What one command allows a run. They are no part of its plan, so that it can be resumed under others."""
+
+    concurrency: int | None = None
+    timeout: float = 1800
+    max_cost: float | None = None
+
+
 class Input(Record):
     path: str
     """As reports show it."""

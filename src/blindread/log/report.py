@@ -40,6 +40,8 @@ class Note(Record):
     severity: Severity
     comment: str
     reviewers: list[str]
+    rank: int = 1
+    """Among the report's notes, with 1 the first to look at."""
     origin: Origin = "blind"
     ruling: RulingName | None = None
     ruled_by: str | None = None

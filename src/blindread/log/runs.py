@@ -7,7 +7,16 @@ from pathlib import Path
 
 from blindread.errors import StoreError, UsageError
 from blindread.log import corrections, proposals
-from blindread.log.events import FileStored, PassStarted, RunLinked, RunSettled, RunStarted
+from blindread.log.events import (
+    FileStored,
+    PassStarted,
+    ReviewerAdded,
+    RunLinked,
+    RunNamedLast,
+    RunQueued,
+    RunSettled,
+    RunStarted,
+)
 from blindread.log.history import History
 from blindread.log.plans import Plan
 from blindread.log.report import RunSummary
@@ -62,7 +71,9 @@ def start(store: Store, started: RunStarted, files: Iterable[bytes]) -> None:
 
 
 def link(store: Store, history: History) -> None:
-    """Make this the run that the paths of its documents and outputs name."""
+    """Make this the run that `last` names, and the paths of its documents and outputs."""
+    if [entry.event.run for entry in store.latest(RunNamedLast)] != [history.id]:
+        store.append(history.started.stream, RunNamedLast(run=history.id))
     for document in {name for each in history.plan.scopes for name in (each.input.document, each.out) if name}:
         stream = document_stream(document)
         if [entry.event.run for entry in store.latest(RunLinked, stream)] != [history.id]:
@@ -70,19 +81,32 @@ def link(store: Store, history: History) -> None:
 
 
 def load(store: Store, run: str) -> History:
-    started = store.find(RunStarted, run_stream(run))
-    if started is None:
-        raise UsageError(f"there is no run {run!r}. `blindread runs` lists them.")
+    started = _started(store, run)
     history = History(started, store.read(started.stream, after=started.seq))
     history.filed = corrections.load(store, dict.fromkeys(each.document for each in history.inputs))
     history.proposed = proposals.load(store, history.plan.scopes)
     return history
 
 
+def outline(store: Store, run: str) -> History:
+    """A run's plan and whether it is queued, without its results."""
+    started = _started(store, run)
+    kinds = (ReviewerAdded, RunQueued, PassStarted, RunSettled)
+    entries = (entry for kind in kinds for entry in store.latest(kind, started.stream, limit=100))
+    return History(started, sorted(entries, key=lambda entry: entry.seq))
+
+
+def _started(store: Store, run: str) -> Entry[RunStarted]:
+    started = store.find(RunStarted, run_stream(run))
+    if started is None:
+        raise UsageError(f"there is no run {run!r}. `blindread runs` lists them.")
+    return started
+
+
 def resolve(store: Store, name: str) -> str:
     """The id of the run that a name means: an id, a unique prefix, `last`, or a document's path."""
     if name == "last":
-        for entry in store.latest(PassStarted):
+        for entry in store.latest(RunNamedLast):
             return entry.event.run
         raise UsageError("the store holds no run yet. Start one with `blindread review FILE`.")
     if name and name.isprintable():
@@ -97,12 +121,12 @@ def resolve(store: Store, name: str) -> str:
 
 
 def observe(store: Store, run: str) -> History:
-    """A run as an onlooker finds it. One that the log shows as running, and that nobody drives, was interrupted."""
+    """A run as an onlooker finds it. One that the log shows as running, and nobody drives, was interrupted."""
     history = load(store, run)
-    if history.status == "running" and not store.is_locked(run_stream(run)):
+    if history.status == "running" and not history.queued and not store.is_locked(run_stream(run)):
         for entry in store.read(run_stream(run), after=history.seq):  # it may have settled just now
             history.apply(entry)
-        if history.status == "running":
+        if history.status == "running" and not history.queued:
             history.status = "incomplete"
     return history
 
@@ -117,12 +141,19 @@ def summaries(store: Store, limit: int, before: str | None = None) -> list[RunSu
 
 def _summary(store: Store, started: Entry[RunStarted]) -> RunSummary:
     begun = max((entry.seq for entry in store.latest(PassStarted, started.stream)), default=0)
-    settled = next((entry.event for entry in store.latest(RunSettled, started.stream) if entry.seq > begun), None)
+    queued = max((entry.seq for entry in store.latest(RunQueued, started.stream)), default=0)
+    ended = store.latest(RunSettled, started.stream)
+    is_queued = queued > max((entry.seq for entry in ended), default=0)
+    settled = next((entry.event for entry in ended if entry.seq > max(begun, queued)), None)
     run, plan = started.event.run, started.event.plan
     return RunSummary(
         run=run,
         job=plan.job,
-        status=settled.status if settled else "running" if store.is_locked(started.stream) else "incomplete",
+        status=settled.status
+        if settled
+        else "running"
+        if is_queued or store.is_locked(started.stream)
+        else "incomplete",
         at=started.at,
         paths=[scope.path for scope in plan.scopes],
         notes=settled.notes if settled else None,

@@ -10,7 +10,7 @@ from typing import Any
 
 from blindread.errors import StoreError
 from blindread.log.locks import lock_file
-from blindread.log.store import Store
+from blindread.log.store import Store, newer_store
 
 _APPLICATION_ID = 0x626C7264  # "blrd"
 _BUSY_SECONDS = 60
@@ -41,7 +41,7 @@ MIGRATIONS = (
 class SqliteStore(Store):
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._guard = threading.Lock()
+        self._guard = threading.RLock()
         with self._errors():
             if not path.exists():
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -66,10 +66,7 @@ class SqliteStore(Store):
         if tables and owner != _APPLICATION_ID:
             raise StoreError(f"{self._path} is another program's database. Name a different file with --store.")
         if version > len(MIGRATIONS):
-            raise StoreError(
-                f"the store {self._path} has format {version}, and this blindread reads up to {len(MIGRATIONS)}. "
-                "Upgrade blindread."
-            )
+            raise newer_store(self._path, version, len(MIGRATIONS))
         return int(version)
 
     def _migrate(self) -> None:
@@ -98,6 +95,23 @@ class SqliteStore(Store):
     def _query(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
         with self._guard, self._errors():
             return self._db.execute(sql, values).fetchall()
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._guard, self._errors(), self._db:
+            self._db.execute("BEGIN IMMEDIATE")
+            yield
+
+    @contextmanager
+    def _deletable(self) -> Iterator[None]:
+        """What is deleted is overwritten too, in the file and in its write-ahead log."""
+        self._query("PRAGMA secure_delete = ON")
+        with self._transaction():
+            [(trigger,)] = self._query("SELECT sql FROM sqlite_master WHERE name = 'events_no_delete'")
+            self._query("DROP TRIGGER events_no_delete")
+            yield
+            self._query(trigger)
+        self._query("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def try_lock(self, name: str) -> bool:
         with self._errors():

@@ -1,12 +1,13 @@
 """The contract of a store, and the SQL that every database shares."""
 
 import asyncio
+import secrets
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from pydantic import ValidationError
 
@@ -18,6 +19,9 @@ E_co = TypeVar("E_co", bound=Event, covariant=True)
 E = TypeVar("E", bound=Event)
 
 _COLUMNS = "seq, stream, at, type, data"
+_INSERT = (
+    "INSERT INTO events (stream, key, at, type, data) VALUES (?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING RETURNING seq"
+)
 _LOCK_POLL_SECONDS = 0.05
 
 
@@ -31,12 +35,29 @@ class Entry(Generic[E_co]):
     event: E_co
 
 
+class Row(NamedTuple):
+    """An event as it is stored."""
+
+    stream: str
+    key: str | None
+    at: str
+    type: str
+    data: str
+
+
 class Store(ABC):
     """One append-only table of events, and locks that die with their process. Safe to share between threads."""
 
     @abstractmethod
     def _query(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
-        """Run one statement with `?` placeholders, in a transaction of its own. Raises `StoreError`."""
+        """Run one statement with `?` placeholders, which commits at once outside a transaction. Raises `StoreError`."""
+
+    @abstractmethod
+    def _transaction(self) -> AbstractContextManager[None]: ...
+
+    @abstractmethod
+    def _deletable(self) -> AbstractContextManager[None]:
+        """A transaction in which events can be deleted."""
 
     @abstractmethod
     def try_lock(self, name: str) -> bool:
@@ -55,13 +76,14 @@ class Store(ABC):
         self.close()
 
     @asynccontextmanager
-    async def lock(self, name: str) -> AsyncIterator[None]:
-        while not self.try_lock(name):  # noqa: ASYNC110 (the holder may be another process)
+    async def lock(self, *names: str) -> AsyncIterator[None]:
+        """Wait for a lock, or for any one of several."""
+        while not (held := next(filter(self.try_lock, names), None)):  # noqa: ASYNC110 (another process may hold it)
             await asyncio.sleep(_LOCK_POLL_SECONDS)
         try:
             yield
         finally:
-            self.unlock(name)
+            self.unlock(held)
 
     def is_locked(self, name: str) -> bool:
         if not self.try_lock(name):
@@ -72,12 +94,33 @@ class Store(ABC):
     def append(self, stream: str, event: E, key: str | None = None) -> Entry[E] | None:
         """Add an event. Keys are unique in the store: if this one is taken, nothing is added and None is returned."""
         at = datetime.now(UTC).isoformat(timespec="seconds")
-        rows = self._query(
-            "INSERT INTO events (stream, key, at, type, data) VALUES (?, ?, ?, ?, ?) "
-            "ON CONFLICT (key) DO NOTHING RETURNING seq",
-            (stream, key, at, type(event).__name__, event.model_dump_json()),
-        )
-        return Entry(rows[0][0], stream, at, event) if rows else None
+        own = key or secrets.token_hex(12)  # a statement that is repeated after a lost connection adds nothing twice
+        rows = self._query(_INSERT, Row(stream, own, at, type(event).__name__, event.model_dump_json()))
+        if rows:
+            return Entry(rows[0][0], stream, at, event)
+        return None if key else self.find(type(event), own)
+
+    def rows(self) -> Iterator[Row]:
+        """Everything up to now, in order."""
+        [(last,)] = self._query("SELECT coalesce(max(seq), 0) FROM events")
+        sql = "SELECT seq, stream, key, at, type, data FROM events WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT 100"
+        page = self._query(sql, (0, last))
+        while page:
+            yield from (Row(*row[1:]) for row in page)
+            page = self._query(sql, (page[-1][0], last))
+
+    def fill(self, rows: Iterable[Row]) -> int:
+        """Put rows into an empty store, all or none."""
+        with self._transaction():
+            if self._query("SELECT 1 FROM events LIMIT 1"):
+                raise StoreError("that store is not empty. Import into a new one.")
+            return sum(len(self._query(_INSERT, row)) for row in rows)
+
+    def erase(self, entries: Iterable[int]) -> None:
+        """The one exception to append-only: delete the events with these sequence numbers, all or none."""
+        with self._deletable():
+            for seq in entries:
+                self._query("DELETE FROM events WHERE seq = ?", (seq,))
 
     def read(self, stream: str, after: int = 0) -> list[Entry[Event]]:
         return self._select("stream = ? AND seq > ? ORDER BY seq", stream, after)
@@ -122,10 +165,16 @@ class Store(ABC):
         return [stream for (stream,) in self._query(sql, (kind.__name__, f"%{word}%"))]
 
     def _select(self, where: str, *values: object) -> list[Entry[Any]]:
-        return [_entry(*row) for row in self._query(f"SELECT {_COLUMNS} FROM events WHERE {where}", values)]
+        return [entry_of(*row) for row in self._query(f"SELECT {_COLUMNS} FROM events WHERE {where}", values)]
 
 
-def _entry(seq: int, stream: str, at: str, kind: str, data: str) -> Entry[Event]:
+def newer_store(name: object, found: int, known: int) -> StoreError:
+    return StoreError(
+        f"the store {name} has format {found}, and this blindread reads up to {known}. Upgrade blindread."
+    )
+
+
+def entry_of(seq: int, stream: str, at: str, kind: str, data: str) -> Entry[Event]:
     try:
         return Entry(seq, stream, at, Event.types[kind].model_validate_json(data))
     except (KeyError, ValidationError):

@@ -24,6 +24,8 @@ class Seat(ABC):
 
     concurrency = 8
     """How many requests it takes at once, unless the user says otherwise."""
+    shared = True
+    """Whether that limit holds for all who use one store together, and not for each machine."""
     deferred = False
     """Whether it answers in a later command, so that taking an answer sends nothing."""
 

@@ -8,6 +8,7 @@ from blindread.seats.base import Seat, SeatSpec
 
 
 class InboxSeat(Seat):
+    shared = False
     deferred = True
 
     def __init__(self, spec: SeatSpec, store: Store) -> None:

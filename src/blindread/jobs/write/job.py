@@ -58,7 +58,7 @@ def binding_for(files: Files, version: Version, section_size: int) -> Binding:
 async def _write_one(run: Run, plan: WritePlan, version: Version, scope: Scope) -> list[Outcome]:
     try:
         binding = await asyncio.to_thread(binding_for, run.files, version, plan.section_size)
-        output = Output(run.store, version, binding) if version.out else None
+        output = Output(run.store, version, binding) if version.out and run.desk.local else None
         if output:
             await run.desk.add(list(output.hand_edits(scope, holding(run.history.corrections(), version.path))))
         writing = _Writing(run, plan, version, binding, output)

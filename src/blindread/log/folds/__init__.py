@@ -5,7 +5,7 @@ from typing import Any
 
 from blindread.log.corrections import Standing, holding
 from blindread.log.events import CorrectionChecked, DocumentShown, SourceShown
-from blindread.log.folds import notes, panel, reading, versions
+from blindread.log.folds import notes, panel, ranking, reading, versions
 from blindread.log.history import History
 from blindread.log.plans import PanelPlan, ReadPlan, WritePlan
 from blindread.log.report import (
@@ -40,6 +40,7 @@ def _common(history: History, standings: Sequence[Standing]) -> dict[str, Any]:
     sections = [(document, section.id) for document in documents for section in document.sections]
     position = {(document.path, section): index for index, (document, section) in enumerate(sections)}
     corrections = {document.path: holding(standings, document.path) for document in documents}
+    noted = (note for where in sections for note in notes.seats_notes(history, *where))
 
     def reading_order(each: Failure | Waiting) -> tuple[int, int, str, str]:
         section = each.section or ""
@@ -50,11 +51,7 @@ def _common(history: History, standings: Sequence[Standing]) -> dict[str, Any]:
         "job": history.plan.job,
         "status": history.status,
         "reviewers": [seat.name for seat in history.reviewing.reviewers] if history.reviewing else [],
-        "notes": [
-            notes.with_persons_ruling(note, corrections[note.path])
-            for where in sections
-            for note in notes.seats_notes(history, *where)
-        ],
+        "notes": ranking.ranked(history, [notes.with_persons_ruling(note, corrections[note.path]) for note in noted]),
         "verdicts": [
             Verdict(**dict(review), notes=len(review.findings))
             for where in sections

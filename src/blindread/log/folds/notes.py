@@ -67,7 +67,8 @@ def _current(history: History, kind: type[S], document: DocumentShown, *slot: st
 def subject_of(note: Note) -> Subject:
     passage, offset = (note.place.passage, note.place.offset) if note.place else (note.section, None)
     text = note.quote or note.source_quote or note.kind
-    return Subject(text=text, passage=passage, offset=offset, kind=note.kind, origin=note.origin)
+    seats = () if note.origin == "check" else tuple(note.reviewers)
+    return Subject(text=text, passage=passage, offset=offset, kind=note.kind, origin=note.origin, reviewers=seats)
 
 
 def is_about(subject: Subject, note: Note) -> bool:

@@ -1,0 +1,31 @@
+"""Workers, and stopping a run."""
+
+from blindread import config
+from blindread.api.options import StoreAddress, store_at
+from blindread.errors import UsageError
+from blindread.log import folds, runs
+from blindread.log.address import open_postgres
+from blindread.log.events import RunCancelled
+from blindread.log.report import Report
+
+
+def cancel(run: str = "last", *, store: StoreAddress = None) -> Report:
+    """Have whoever drives a run send nothing more. Calls in flight still land, and the run can be resumed."""
+    with store_at(store) as log:
+        history = runs.observe(log, runs.resolve(log, run))
+        if history.status == "running":
+            log.append(history.started.stream, RunCancelled())
+        return folds.report(history)
+
+
+async def work(*, jobs: int = 4, concurrency: int = 8, store: str | None = None) -> None:
+    """Take detached runs from a Postgres store until cancelled."""
+    if min(jobs, concurrency) < 1:
+        raise UsageError("--jobs and --concurrency must be at least 1.")
+    settings = config.load(store=store)
+    with open_postgres(settings.store_address) as log:
+        url = log.url
+
+    from blindread.jobs.worker import Worker
+
+    await Worker(url, settings, jobs, concurrency).work()

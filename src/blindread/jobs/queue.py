@@ -1,0 +1,50 @@
+"""Handing runs to workers, through procrastinate's tables in the store's own database."""
+
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, suppress
+
+import procrastinate
+from procrastinate.exceptions import AlreadyEnqueued, ConnectorException
+from procrastinate.schema import SchemaManager
+
+from blindread.errors import StoreError
+from blindread.log.plans import Limits, Plan, ReviewPlan, WritePlan
+from blindread.log.postgres import PostgresStore
+
+DRIVE, HELP = "blindread.drive", "blindread.help"
+SHARE = 10
+"""Documents in one worker's share of a large run."""
+
+
+@asynccontextmanager
+async def opened(store: PostgresStore) -> AsyncIterator[procrastinate.App]:
+    store.ensure_schema("procrastinate_jobs", SchemaManager.get_schema())
+    app = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=store.url, min_size=1, max_size=4))
+    try:
+        async with app.open_async():
+            yield app
+    except ConnectorException as error:
+        raise StoreError("cannot use the workers' queue in Postgres. Check the server, and resume the run.") from error
+
+
+async def hand_over(store: PostgresStore, run: str, plan: Plan, limits: Limits) -> None:
+    """One job drives the run. Others ask for shares of it, whose replies the driver then finds in the log."""
+    async with opened(store) as app:
+        with suppress(AlreadyEnqueued):
+            await app.configure_task(DRIVE, lock=run, queueing_lock=run, priority=1).defer_async(run=run)
+            for start in _shares(plan) if limits.max_cost is None else ():  # only one process can keep a budget
+                await app.configure_task(HELP).defer_async(run=run, start=start)
+
+
+def share_of(plan: Plan, start: int) -> Plan:
+    if isinstance(plan, WritePlan):
+        return plan.model_copy(update={"versions": plan.versions[start : start + SHARE]})
+    assert isinstance(plan, ReviewPlan), "the other jobs' documents build on each other"
+    inputs = plan.inputs[start : start + SHARE]
+    sources = {each.path: plan.sources[each.path] for each in inputs if each.path in plan.sources}
+    return plan.model_copy(update={"inputs": inputs, "sources": sources})
+
+
+def _shares(plan: Plan) -> Iterator[int]:
+    """From the end, since the driver starts at the beginning."""
+    return reversed(range(SHARE, len(plan.scopes) if isinstance(plan, ReviewPlan | WritePlan) else 0, SHARE))

@@ -1,0 +1,83 @@
+"""A worker: it takes runs from the queue, and needs no disk but the store."""
+
+import asyncio
+import logging
+from collections import defaultdict
+from contextlib import suppress
+
+import procrastinate
+from procrastinate.exceptions import ConnectorException, UniqueViolation
+from procrastinate.jobs import Status
+
+from blindread.config import Settings
+from blindread.errors import StoreError
+from blindread.jobs import queue
+from blindread.jobs.driver import Driver
+from blindread.jobs.files import Files
+from blindread.jobs.lane import Room
+from blindread.log.postgres import PostgresStore
+
+HEARTBEAT_SECONDS = 2
+STALLED_SECONDS = 12
+
+_log = logging.getLogger("blindread")
+
+
+class Worker:
+    def __init__(self, url: str, settings: Settings, jobs: int, requests: int) -> None:
+        """It takes `jobs` at a time, and sends each seat at most `requests` at once for all of them together."""
+        self._url = url
+        self._settings = settings
+        self._jobs = jobs
+        self._room = Room(requests, defaultdict(lambda: asyncio.Semaphore(requests)))
+
+    async def work(self) -> None:
+        """Until it is cancelled, when it finishes the jobs in hand and takes no more."""
+        with PostgresStore(self._url) as store:
+            async with queue.opened(store) as app:
+                retry = procrastinate.RetryStrategy(max_attempts=5, wait=5, retry_exceptions=[StoreError])
+                app.task(name=queue.DRIVE, retry=retry)(self._drive)
+                app.task(name=queue.HELP)(self._help)
+                sweeper = asyncio.create_task(_sweep(app))
+                try:
+                    _log.info("The worker is ready.")
+                    await self._take_jobs(app)
+                finally:
+                    sweeper.cancel()
+
+    async def _take_jobs(self, app: procrastinate.App) -> None:
+        while True:
+            # It also ends when the database restarts, or when it was taken for dead while it was only paused.
+            with suppress(ConnectorException):
+                await app.run_worker_async(
+                    concurrency=self._jobs,
+                    install_signal_handlers=False,
+                    update_heartbeat_interval=HEARTBEAT_SECONDS,
+                    fetch_job_polling_interval=HEARTBEAT_SECONDS,
+                    delete_jobs="always",
+                )
+            await asyncio.sleep(1)
+
+    def _driver(self, store: PostgresStore) -> Driver:
+        return Driver(store, self._settings, Files(store), room=self._room)
+
+    async def _drive(self, run: str) -> None:
+        with PostgresStore(self._url) as store:
+            report = await self._driver(store).drive(run)
+        _log.info("Run %s is %s after %d calls.", run, report.status, report.usage.calls)
+
+    async def _help(self, run: str, start: int) -> None:
+        with PostgresStore(self._url) as store:
+            await self._driver(store).ask_ahead(run, lambda plan: queue.share_of(plan, start))
+
+
+async def _sweep(app: procrastinate.App) -> None:
+    """Put the jobs of silent workers back."""
+    while True:
+        await asyncio.sleep(HEARTBEAT_SECONDS)
+        with suppress(ConnectorException):  # the database is away, or another worker was first
+            for job in await app.job_manager.get_stalled_jobs(seconds_since_heartbeat=STALLED_SECONDS):
+                try:
+                    await app.job_manager.retry_job(job)
+                except UniqueViolation:  # the same run is waiting already
+                    await app.job_manager.finish_job(job, Status.ABORTED, delete_job=True)

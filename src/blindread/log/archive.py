@@ -1,0 +1,58 @@
+"""A whole store as JSON Lines: a header, one line for each event, and a last line with their number."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from blindread.errors import InputError
+from blindread.log.store import Row, Store, entry_of
+
+FORMAT = 1
+
+
+def dump(store: Store) -> Iterator[bytes]:
+    yield _line({"blindread": "store", "format": FORMAT})
+    events = 0
+    for row in store.rows():
+        events += 1
+        yield _line(row._asdict())
+    yield _line({"events": events})
+
+
+def load(store: Store, lines: Iterable[bytes]) -> int:
+    """All of it or nothing. Returns the number of events."""
+    return store.fill(_rows(iter(lines)))
+
+
+def _rows(lines: Iterator[bytes]) -> Iterator[Row]:
+    header = _object(next(lines, b""), 1)
+    if header.get("blindread") != "store":
+        raise InputError("that is not a file that `blindread export` wrote.")
+    if header.get("format") != FORMAT:
+        raise InputError(
+            f"that export has format {header.get('format')}, and this blindread reads {FORMAT}. Upgrade it."
+        )
+    for events, line in enumerate(lines):
+        found = _object(line, events + 2)
+        if found == {"events": events}:
+            return
+        if found.keys() != set(Row._fields) or not all(isinstance(each, str | None) for each in found.values()):
+            raise InputError(f"line {events + 2} of the export is damaged. Export the store again.")
+        row = Row(**found)
+        entry_of(events + 1, row.stream, row.at, row.type, row.data)  # refuses what this release cannot read
+        yield row
+    raise InputError("the export is cut short. Export the store again.")
+
+
+def _line(value: object) -> bytes:
+    return json.dumps(value, ensure_ascii=False).encode() + b"\n"
+
+
+def _object(line: bytes, number: int) -> dict[str, Any]:
+    try:
+        found = json.loads(line)
+    except (ValueError, RecursionError):
+        found = None
+    if not isinstance(found, dict):
+        raise InputError(f"line {number} of the export is damaged, or this is no export. Export the store again.")
+    return found

@@ -1,0 +1,179 @@
+"""The log in Postgres 14 or later, for several machines."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import psycopg
+from psycopg.conninfo import conninfo_to_dict
+
+from blindread.errors import StoreError
+from blindread.log.store import Store, newer_store
+from blindread.text.digest import digest
+
+RECONNECT_SECONDS = 60
+SILENCE_SECONDS = 15
+"""After this long without a sign of life, the server ends a session and frees its locks."""
+
+_MIGRATION_LOCK = 7_001
+
+MIGRATIONS = (
+    """
+    CREATE TABLE events (
+        seq bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+        stream text COLLATE "C" NOT NULL,
+        key text COLLATE "C" UNIQUE,
+        at text NOT NULL,
+        type text COLLATE "C" NOT NULL,
+        data text NOT NULL
+    );
+    CREATE INDEX events_by_stream ON events (stream, seq);
+    CREATE INDEX events_by_type ON events (type, seq);
+    CREATE INDEX events_by_stream_and_type ON events (stream, type, seq);
+
+    CREATE FUNCTION events_refuse() RETURNS trigger LANGUAGE plpgsql AS
+    $$ BEGIN RAISE EXCEPTION 'the log is append-only'; END $$;
+    CREATE TRIGGER events_no_update BEFORE UPDATE OR TRUNCATE ON events EXECUTE FUNCTION events_refuse();
+    CREATE TRIGGER events_no_delete BEFORE DELETE ON events EXECUTE FUNCTION events_refuse();
+
+    -- A number is drawn only after every earlier one has committed, so a follower cannot pass a late event.
+    CREATE FUNCTION events_take_turn() RETURNS trigger LANGUAGE plpgsql AS
+    $$ BEGIN PERFORM pg_advisory_xact_lock(7000, 0); RETURN NULL; END $$;
+    CREATE TRIGGER events_in_order BEFORE INSERT ON events EXECUTE FUNCTION events_take_turn();
+    """,
+)
+"""The store's format version is the number of these that have been applied. Add to the end, and change none."""
+
+
+class PostgresStore(Store):
+    """One connection, which holds the locks. If it is lost, it is made again and the statement is repeated."""
+
+    def __init__(self, url: str) -> None:
+        self.url = url
+        self._guard = threading.RLock()
+        self._held: set[int] = set()
+        self._closing = threading.Event()
+        self._pulse: threading.Thread | None = None
+        self._in_transaction = False
+        with self._errors():
+            self._db = self._connect()
+        try:
+            if self._version() < len(MIGRATIONS):
+                self._migrate()
+        except StoreError:
+            self.close()
+            raise
+
+    def _connect(self) -> psycopg.Connection[Any]:
+        db = psycopg.connect(self.url, autocommit=True, connect_timeout=10, client_encoding="utf8")
+        db.execute("SELECT set_config('idle_session_timeout', %s, false)", (f"{SILENCE_SECONDS}s",))
+        for lock in self._held:  # if another process has taken one meanwhile, the log's unique keys decide
+            db.execute("SELECT pg_try_advisory_lock(%s)", (lock,))
+        return db
+
+    def _version(self) -> int:
+        [(is_ours, has_events)] = self._query("SELECT to_regclass('blindread_migrations'), to_regclass('events')")
+        if not is_ours:
+            if has_events:
+                raise StoreError("that database has another program's `events` table. Give blindread one of its own.")
+            return 0
+        [(version,)] = self._query("SELECT coalesce(max(version), 0) FROM blindread_migrations")
+        if version > len(MIGRATIONS):
+            raise newer_store("in Postgres", version, len(MIGRATIONS))
+        return int(version)
+
+    def _migrate(self) -> None:
+        with self._transaction():
+            self._query("SELECT pg_advisory_xact_lock(?, 0)", (_MIGRATION_LOCK,))
+            version = self._version()
+            self._query("CREATE TABLE IF NOT EXISTS blindread_migrations (version integer PRIMARY KEY)")
+            for number, migration in enumerate(MIGRATIONS[version:], version + 1):
+                self._query(migration)
+                self._query("INSERT INTO blindread_migrations VALUES (?)", (number,))
+
+    def ensure_schema(self, table: str, script: str) -> None:
+        """Run another package's script, unless its table is there."""
+        with self._transaction():
+            self._query("SELECT pg_advisory_xact_lock(?, 0)", (_MIGRATION_LOCK,))
+            if self._query("SELECT to_regclass(?)", (table,)) == [(None,)]:
+                self._db.execute(script.encode())
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except psycopg.Error as error:
+            raise StoreError(
+                f"cannot use the Postgres store: {self._cause(error)}. Check its URL and server."
+            ) from None
+
+    def _cause(self, error: psycopg.Error) -> str:
+        try:
+            password = str(conninfo_to_dict(self.url).get("password") or "")
+        except psycopg.Error:
+            return "its URL cannot be read"  # the driver's message would repeat it, password and all
+        said = str(error).strip().partition("\n")[0]
+        return said.replace(password, "[password]") if password else said
+
+    def _query(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
+        deadline = time.monotonic() + RECONNECT_SECONDS
+        with self._guard, self._errors():
+            while True:
+                try:
+                    if self._db.closed and not (self._in_transaction or self._closing.is_set()):
+                        self._db = self._connect()
+                    cursor = self._db.execute(sql.replace("?", "%s").encode(), values or None)
+                    return cursor.fetchall() if cursor.description else []
+                except psycopg.Error:
+                    is_lost = self._db.closed and not (self._in_transaction or self._closing.is_set())
+                    if not is_lost or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.1)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._guard, self._errors():
+            self._query("SELECT 1")
+            self._in_transaction = True
+            try:
+                with self._db.transaction():
+                    yield
+            finally:
+                self._in_transaction = False
+
+    @contextmanager
+    def _deletable(self) -> Iterator[None]:
+        with self._transaction():
+            self._query("ALTER TABLE events DISABLE TRIGGER events_no_delete")
+            yield
+            self._query("ALTER TABLE events ENABLE TRIGGER events_no_delete")
+
+    def try_lock(self, name: str) -> bool:
+        lock = int(digest(name, size=15), 16)
+        with self._guard:
+            if lock in self._held or self._query("SELECT pg_try_advisory_lock(?)", (lock,)) != [(True,)]:
+                return False
+            self._held.add(lock)
+            if self._pulse is None:
+                self._pulse = threading.Thread(target=self._show_life, daemon=True)
+                self._pulse.start()
+            return True
+
+    def unlock(self, name: str) -> None:
+        lock = int(digest(name, size=15), 16)
+        with self._guard:
+            self._held.remove(lock)
+            if not self._db.closed:
+                self._query("SELECT pg_advisory_unlock(?)", (lock,))
+
+    def _show_life(self) -> None:
+        while not self._closing.wait(SILENCE_SECONDS / 5):
+            with suppress(StoreError):
+                self._query("SELECT 1")
+
+    def close(self) -> None:
+        self._closing.set()
+        with self._guard:
+            self._db.close()

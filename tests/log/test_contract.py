@@ -1,0 +1,117 @@
+"""What every store must do, on each database."""
+
+import io
+import sqlite3
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import PIL.Image
+import psycopg
+import pytest
+
+import blindread
+from blindread.log.address import is_postgres, open_store
+from blindread.log.events import RunLinked
+from tests.fakes import COLOURS, cast, note, noting, put, wait_until
+
+
+def sql(address, statement):
+    db = (
+        psycopg.connect(address, autocommit=True)
+        if is_postgres(address)
+        else sqlite3.connect(address, isolation_level=None)
+    )
+    with closing(db):
+        db.execute(statement)
+
+
+def runs_in(store, after=0):
+    return [entry.event.run for entry in store.read("s", after)]
+
+
+@pytest.fixture
+def store(address):
+    with open_store(address) as opened:
+        opened.append("s", RunLinked(run="first"), "k")
+        yield opened
+
+
+@pytest.mark.parametrize("statement", ["UPDATE events SET data = '{}'", "DELETE FROM events"])
+def test_events_cannot_be_changed_not_even_after_an_erasure(store, address, statement):
+    store.erase([store.append("s", RunLinked(run="second")).seq])
+    with pytest.raises((sqlite3.Error, psycopg.Error), match="append-only"):
+        sql(address, statement)
+    assert runs_in(store) == ["first"]
+
+
+def test_any_text_comes_back(store):
+    text = "50% ? '\\ \0 図 😀"
+    store.append("s", RunLinked(run=text), "key: 50% ? 図")
+    assert store.find(RunLinked, "key: 50% ? 図").event.run == text
+
+
+def test_of_racing_writers_one_wins_each_key(store, address):
+    def write(name):
+        with open_store(address) as own:
+            return sum(bool(own.append("s", RunLinked(run=name), f"race:{key}")) for key in range(40))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert sum(pool.map(write, "abcd")) == 40
+    assert len(runs_in(store)) == 41
+
+
+def test_a_lock_is_held_once(store, address):
+    with open_store(address) as other:
+        assert store.try_lock("a")
+        assert (store.try_lock("a"), other.try_lock("a"), other.is_locked("b")) == (False, False, False)
+        store.unlock("a")
+        assert not other.is_locked("a")
+
+
+def test_keys_are_found_by_prefix(store):
+    for key in ("ask:1", "ask:2", "got:1", "asks"):
+        store.append("s", RunLinked(run=key), key)
+    assert (store.keys("ask:", 9), store.keys_without("ask:", "got:")) == (["ask:1", "ask:2"], ["ask:2"])
+
+
+def test_a_newer_store_is_refused(store, address):
+    sql(address, "INSERT INTO blindread_migrations VALUES (99)" if is_postgres(address) else "PRAGMA user_version = 99")
+    with pytest.raises(blindread.StoreError, match="format 99"):
+        open_store(address)
+
+
+def test_a_follower_does_not_pass_an_event_that_commits_late(postgres):
+    url = postgres.database()
+    with open_store(url) as store, open_store(url) as follower, psycopg.connect(url) as slow:
+        slow.execute("""INSERT INTO events (stream, at, type, data) VALUES ('s', '', 'RunLinked', '{"run": "late"}')""")
+        (quick := threading.Thread(target=store.append, args=("s", RunLinked(run="quick")))).start()
+        wait_until(lambda: slow.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
+        assert runs_in(follower) == []
+        slow.commit()
+        quick.join()
+        assert runs_in(follower) == ["late", "quick"]
+
+
+@pytest.mark.parametrize("url", ["postgresql://me:hunter2@127.0.0.1:1/db", "postgresql://me:hunter2@[/db"])
+def test_a_password_is_in_no_message(cli, url):
+    ran = cli("runs", "--store", url)
+    assert (ran.code, "Postgres" in ran.err, "hunter2" in ran.err) == (2, True, False)
+
+
+def test_a_whole_store_moves_there_and_back(server, cli, address):
+    server.answer = cast(review=noting(note("Red")), read=lambda _: '{"summary": "A photo.", "items": []}')
+    PIL.Image.new("RGB", (9, 9)).save("a.png")
+    reading = blindread.read("a.png", reader=server.seat())
+    blindread.review(put("a.md", COLOURS), reviewers=[server.seat()], lang="en")
+    blindread.correct("last", "A fact.")
+    assert [cli(*each).code for each in (("export", "all.gz"), ("import", "all.gz", "--store", address))] == [0, 0]
+    assert blindread.show(store=address) == blindread.show()
+    assert blindread.resume(reading.run, store=address).usage.reused == 1
+    assert "not empty" in cli("import", "all.gz", "--store", address).err
+
+    blindread.export_store(exported := io.BytesIO(), store=address)
+    cut_short = exported.getvalue().rpartition(b'{"events"')[0]
+    assert "cut short" in cli("import", "--store", "back.sqlite", stdin=cut_short).err
+    assert cli("import", "--store", "back.sqlite", stdin=exported.getvalue()).code == 0
+    assert blindread.show("a.md", store="back.sqlite") == blindread.show("a.md")

@@ -1,0 +1,74 @@
+import shutil
+import signal
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import blindread
+from tests.fakes import COLOURS, framed, note, noting, put, spawn, wait_until
+from tests.loopback import Reply
+
+
+@pytest.fixture
+def url(postgres):
+    return postgres.database()
+
+
+@pytest.fixture
+def hire(url):
+    with ExitStack() as stack:
+
+        def start():
+            worker = stack.enter_context(spawn("worker", "--store", url, "--jobs", 2, "--concurrency", 3))
+            stack.callback(worker.kill)
+            return worker
+
+        yield start
+
+
+def settled(url):
+    wait_until(lambda: blindread.runs(store=url)[0].status != "running")
+    return blindread.show(store=url)
+
+
+@pytest.mark.parametrize("fault", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_lost_workers_run_is_taken_over_and_nothing_is_recorded_twice(server, url, hire, fault):
+    for number in range(25):
+        put(f"docs/{number:02}.md", f"Red sky number {number}.")
+    options = {"reviewers": [server.seat()], "lang": "en", "concurrency": 4}
+    answer = server.answer = noting(note("sky"))
+    alone = blindread.review("docs", **options)
+    server.received.clear()
+    server.peak = 0
+
+    first = hire()
+
+    def strike(received):
+        if len(server.received) == 5:
+            first.send_signal(fault)
+        return Reply(answer(received), delay=0.05)
+
+    server.answer = strike
+    assert blindread.review("docs", **options, store=url, detach=True).status == "running"
+    shutil.rmtree("docs")
+    wait_until(lambda: len(server.received) >= 5)
+    hire()
+    assert settled(url) == alone.model_copy(update={"usage": blindread.show().usage})
+
+    first.send_signal(signal.SIGCONT)
+    first.terminate()
+    first.wait()
+    assert blindread.show(store=url) == blindread.show()
+    asked = Counter(framed(each, "text") for each in server.received)
+    assert (len(asked), asked.total() <= 25 + 3, server.peak <= 4) == (25, True, True)
+
+
+def test_sigterm_drains_and_a_detached_version_is_written_out_by_resume(server, url, hire):
+    worker, answer = hire(), server.answer
+    server.answer = lambda received: (len(server.received) == 1 and worker.terminate(), answer(received))[1]
+    options = {"to": "de", "writer": server.seat(), "out": "de.md", "lang": "en", "concurrency": 1}
+    blindread.write(put("a.md", COLOURS), **options, store=url, detach=True)
+    assert (worker.wait(90), blindread.show(store=url).status, Path("de.md").exists()) == (0, "complete", False)
+    assert (blindread.resume(store=url).usage.calls, Path("de.md").read_text()) == (0, COLOURS.upper())
