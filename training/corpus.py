@@ -1,14 +1,15 @@
 """Read the labelled sets and the clean prose, and assign every document to one split for good."""
 
+import argparse
 import gzip
 import hashlib
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain, zip_longest
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, chain, zip_longest
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import regex
 
@@ -18,6 +19,9 @@ Split = Literal["train", "validation", "test"]
 Row = dict[str, Any]
 
 LANGUAGES = ("en", "de", "es", "fr", "it", "pt", "ru", "ko", "ja", "zh")
+TRAINING_ONLY = "fiction"
+"""A source that widens the vocabulary, but is too unlike what people review to set thresholds or figures."""
+PARAGRAPH_BREAK = "\n\n"
 _SEGMENTS_PER_PASSAGE = 3
 _TELLING_SENTENCE_BYTES = 60
 _IDEOGRAPHIC = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー]")
@@ -35,8 +39,31 @@ class Passage:
     @property
     def split(self) -> Split:
         """Depends on the document's name alone, which its translations share."""
+        if self.source == TRAINING_ONLY:
+            return "train"
         bucket = _hash(self.document) % 10
         return "test" if bucket < 2 else "validation" if bucket < 4 else "train"
+
+    def is_faulty(self, span: Span) -> bool:
+        return any(overlap(span, fault) for fault in self.faults)
+
+    def swapped(self, words: Mapping[Span, str]) -> Self:
+        """This passage with other words in some places, which become its faults."""
+        text, position, faults = "", 0, []
+        for (start, end), word in sorted(words.items()):
+            text += self.text[position:start] + word
+            faults.append((len(text) - len(word), len(text)))
+            position = end
+        return replace(self, text=text + self.text[position:], faults=tuple(faults))
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]
+
+
+def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--data", type=Path, required=True, help="folder with mqm_*.jsonl.gz and onestop.jsonl.gz")
+    parser.add_argument("--prose", type=Path, help="more clean prose, as LANG/SOURCE.DOCUMENT.txt")
 
 
 def count_words(text: str) -> int:
@@ -79,6 +106,13 @@ def sample(passages: Iterable[Passage], language: str, split: Split, words: int)
         taken.append(passage)
         words -= count_words(passage.text)
     return taken
+
+
+def join(passages: Sequence[Passage]) -> Passage:
+    """Passages of one language as the paragraphs of one text."""
+    offsets = accumulate((len(passage.text) + len(PARAGRAPH_BREAK) for passage in passages), initial=0)
+    faults = [(at + start, at + end) for p, at in zip(passages, offsets, strict=False) for start, end in p.faults]
+    return replace(passages[0], text=PARAGRAPH_BREAK.join(passage.text for passage in passages), faults=tuple(faults))
 
 
 def _mqm_prose(rows: Iterable[Row]) -> Iterator[Passage]:

@@ -1,56 +1,51 @@
-"""Encode passages into labelled word vectors. Encoding is the slow step, so its results are kept on disk."""
+"""Choose the text to train on, and label its words."""
 
-import hashlib
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import accumulate
-from pathlib import Path
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
-import numpy as np
-from numpy.typing import NDArray
+from blindread.seats.builtin.tokens import Tokenizer
+from blindread.seats.builtin.windows import Window, windows
+from training.corpus import Passage, sample
+from training.faults import with_wrong_words
 
-from blindread.seats.builtin import checkpoint
-from blindread.seats.builtin.encoder import Encoder
-from blindread.seats.builtin.features import word_vectors
-from blindread.seats.builtin.words import Span
-from training.corpus import Passage
-
-_BREAK = "\n\n"
+WORDS = {"en": 210_000, "de": 72_000, "es": 72_000, "zh": 72_000, "ja": 66_000, "ko": 54_000}
+WORDS |= dict.fromkeys(("fr", "it", "pt", "ru"), 12_000)
+"""How much clean prose gets planted faults."""
+RATED_SHARE = 0.12
+"""Words of translations with marked spans, for each of those."""
+RATED_WEIGHT = 0.5
+"""Raters saw the source, so much of what they marked cannot be seen blind."""
+LONGEST_RATED_FAULT = 40
+"""In characters. A longer span does not say which of its words is wrong."""
 
 
 @dataclass(frozen=True, slots=True)
-class Examples:
-    vectors: NDArray[np.float16]
-    fault_lengths: NDArray[np.int32]
-    """For each word, the length in characters of the fault that it touches, or 0."""
+class Example:
+    window: Window
+    wrong: list[bool]
+    """For each of the window's words."""
+    weight: float
 
 
-def join(passages: Sequence[Passage]) -> tuple[str, list[Span]]:
-    """The passages as the paragraphs of one text, and their faults' places in it."""
-    offsets = accumulate((len(passage.text) + len(_BREAK) for passage in passages), initial=0)
-    faults = [(at + start, at + end) for p, at in zip(passages, offsets, strict=False) for start, end in p.faults]
-    return _BREAK.join(passage.text for passage in passages), faults
+def examples(
+    tokenizer: Tokenizer, clean: Sequence[Passage], rated: Sequence[Passage], rng: random.Random
+) -> Iterator[Example]:
+    """An endless stream from the training split. Each pass over the text plants new faults."""
+    # Outside English, translations in which raters marked nothing are most of what there is on talks and medicine.
+    unmarked = [replace(p, source="rated") for p in rated if not p.faults and p.language != "en"]
+    marked = [p for p in rated if p.faults and all(end - start <= LONGEST_RATED_FAULT for start, end in p.faults)]
+    while True:
+        found: list[Example] = []
+        for language, words in WORDS.items():
+            for passage in with_wrong_words(tokenizer, sample([*clean, *unmarked], language, "train", words), rng):
+                found += _labelled(tokenizer, passage, 1.0)
+            for passage in sample(marked, language, "train", round(words * RATED_SHARE)):
+                found += _labelled(tokenizer, passage, RATED_WEIGHT)
+        rng.shuffle(found)
+        yield from found
 
 
-def encode(encoder: Encoder, passages: Sequence[Passage], cache: Path | None) -> Examples:
-    """The judged words of passages in one language. Empty `cache` after a change to the features."""
-    text, faults = join(passages)
-    language = passages[0].language
-    key = hashlib.sha256(f"{checkpoint.NAME} {language} {text}".encode()).hexdigest()[:24]
-    path = cache / f"{key}.npz" if cache else None
-    if path and path.exists():
-        with np.load(path) as stored:
-            spans, vectors = stored["spans"], stored["vectors"]
-    else:
-        batches = [(found, rows.astype(np.float16)) for found, rows in word_vectors(encoder, text, language)]
-        spans, vectors = (np.concatenate(column) for column in zip(*batches, strict=True))
-        if path:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            draft = path.with_suffix(".partial.npz")
-            np.savez(draft, spans=spans, vectors=vectors)
-            draft.replace(path)
-
-    lengths = np.zeros(len(text), np.int32)
-    for start, end in sorted(faults, key=lambda span: span[0] - span[1]):  # The shortest is written last, and wins.
-        lengths[start:end] = end - start
-    return Examples(vectors, np.array([lengths[start:end].max() for start, end in spans]))
+def _labelled(tokenizer: Tokenizer, passage: Passage, weight: float) -> Iterator[Example]:
+    for window in windows(tokenizer, passage.text, passage.language):
+        yield Example(window, [passage.is_faulty(word) for word in window.words], weight)

@@ -1,71 +1,72 @@
-"""Plant wrong words: real words of the same language and shape, in a place where they do not belong."""
+"""Plant the wrong words that training learns from. The benchmark has generators of its own."""
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import dataclass
 
-import regex
+from blindread.seats.builtin.tokens import Tokenizer
+from blindread.seats.builtin.windows import windows
+from blindread.seats.builtin.words import Span
+from training.corpus import Passage, count_words
 
-from blindread.seats.builtin.encoder import Encoder
-from blindread.seats.builtin.words import Span, find_words
-from training.corpus import Passage
-
-_FUNCTION_WORDS = 40
+WORDS_PER_FAULT = 9
+_FUNCTION_WORDS = 50
 """The commonest words of a language carry grammar more than meaning, and are left alone."""
-_CODE = regex.compile(r"`[^`]*`|\w+(?:[./_@=:]+\w+)+", regex.ASCII)
-_SHAPES = {
-    "ko": regex.compile(r"\p{Hangul}+(?P<ending>\p{Hangul})"),
-    "ja": regex.compile(r"\p{Han}{2,}(?P<ending>\p{Hiragana}*)|[\p{Katakana}ー]{3,}"),
-    "zh": regex.compile(r"\p{Han}{2,}(?P<ending>)"),
-    "ru": regex.compile(r"\p{Cyrillic}[а-яё]+(?P<ending>[а-яё]{2})"),
-}
-_LATIN_SHAPE = regex.compile(r"\p{Latin}[\p{Ll}&&\p{Latin}]+(?P<ending>\p{Ll}{2})", regex.VERSION1)
+_FEWEST_CHOICES = 8
+"""Where fewer words than this have been seen, any of them may well be right."""
+_DRAWS = 10
 
 
-class Planter:
-    """Swaps content words for others from the same passages.
+@dataclass(frozen=True, slots=True)
+class _Site:
+    span: Span
+    word: str
+    kinds: tuple[Hashable, ...]
+    """The groups of words that could stand here without looking out of place at a glance."""
 
-    The new word has the old one's ending and capital, so it mostly keeps the grammar and breaks only the sense. It is
-    drawn as often as it occurs, so rarity does not give it away, or else `evenly`, which favours rare words and
-    words from other subjects.
+
+def with_wrong_words(tokenizer: Tokenizer, passages: Sequence[Passage], rng: random.Random) -> Iterator[Passage]:
+    """Passages of one language, with content words swapped for others from the same passages.
+
+    Most new words have been seen beside the same tokens, or end alike, because a swap that breaks the grammar is easy
+    to find and teaches little. A word is drawn as often as it occurs, so that only its context can give it away.
     """
+    sites = [list(_sites(tokenizer, passage)) for passage in passages]
+    counts = Counter(site.word.lower() for found in sites for site in found)
+    grammar = {word for word, _ in counts.most_common(_FUNCTION_WORDS)}
+    sites = [[site for site in found if len(site.word) > 1 and site.word.lower() not in grammar] for found in sites]
 
-    def __init__(self, encoder: Encoder, language: str, passages: Iterable[Passage], *, evenly: bool = False) -> None:
-        self._encoder = encoder
-        self._language = language
-        self._shape = _SHAPES.get(language, _LATIN_SHAPE)
-        counts = Counter(p.text[start:end] for p in passages for start, end in self._words(p.text))
-        commonest = {word for word, _ in counts.most_common(_FUNCTION_WORDS)}
-        self._content = {word for word in counts if self._is_content(word, counts, commonest)}
-        self._alike: dict[tuple[str | None, bool], list[str]] = defaultdict(list)
-        for word in filter(self._content.__contains__, counts if evenly else counts.elements()):
-            self._alike[self._kind(word)].append(word)
+    seen = defaultdict(list)
+    for site in (site for found in sites for site in found):
+        for kind in site.kinds:
+            seen[kind].append(site.word)
+    choices = {kind: words for kind, words in seen.items() if len(set(words)) >= _FEWEST_CHOICES}
 
-    def plant(self, passage: Passage, count: int, rng: random.Random) -> Passage:
-        """`passage` with up to `count` wrong words, which are its `faults`."""
-        text = passage.text
-        sites = [(start, end) for start, end in self._words(text) if text[start:end] in self._content]
-        planted, position, faults = "", 0, []
-        for start, end in sorted(rng.sample(sites, min(count, len(sites)))):
-            if wrong := self._replacement(text[start:end], rng):
-                planted += text[position:start] + wrong
-                faults.append((len(planted) - len(wrong), len(planted)))
-                position = end
-        return replace(passage, text=planted + text[position:], faults=tuple(faults))
+    for passage, found in zip(passages, sites, strict=True):
+        count = round(rng.uniform(0, 2) * count_words(passage.text) / WORDS_PER_FAULT)
+        chosen = rng.sample(found, min(count, len(found)))
+        yield passage.swapped({site.span: word for site in chosen if (word := _draw(site, choices, rng))})
 
-    def _replacement(self, word: str, rng: random.Random) -> str | None:
-        draws = rng.choices(self._alike[self._kind(word)], k=10)
-        return next((other for other in draws if other[:2] != word[:2]), None)
 
-    def _is_content(self, word: str, counts: Counter[str], commonest: set[str]) -> bool:
-        is_name = word[0].isupper() and self._language != "de" and word.lower() not in counts
-        return bool(self._shape.fullmatch(word)) and not is_name and word.lower() not in commonest
+def _sites(tokenizer: Tokenizer, passage: Passage) -> Iterator[_Site]:
+    for window in windows(tokenizer, passage.text, passage.language):
+        for (start, end), own in window.words.items():
+            word = passage.text[start:end]
+            previous, last, following = window.ids[own.start - 1], window.ids[own.stop - 1], window.ids[own.stop]
+            kinds = (
+                ("between", previous, following),
+                ("after", previous, word[-1]),
+                ("before", following, word[-1]),
+                ("last token", last),
+                ("last letter", word[-1], passage.source),
+                ("source", passage.source),
+            )
+            yield _Site((start, end), word, tuple((word[0].isupper(), *kind) for kind in kinds))
 
-    def _kind(self, word: str) -> tuple[str | None, bool]:
-        match = self._shape.fullmatch(word)
-        return match["ending"] if match else None, word[0].isupper()
 
-    def _words(self, text: str) -> Iterator[Span]:
-        ends = {end for _, end in self._encoder.tokenize(text).spans}
-        return find_words(_CODE.sub(lambda match: " " * len(match[0]), text), ends)
+def _draw(site: _Site, choices: dict[Hashable, list[str]], rng: random.Random) -> str | None:
+    """A word that is not just another form of the right one."""
+    groups = [choices[kind] for kind in site.kinds if kind in choices]
+    draws = rng.choices(rng.choice(groups), k=_DRAWS) if groups else []
+    return next((word for word in draws if word[:2].lower() != site.word[:2].lower()), None)

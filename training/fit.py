@@ -1,78 +1,88 @@
-"""Fit the head's two layers with AdamW, in plain numpy."""
+"""The training loop."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
 
-import numpy as np
-from numpy.typing import NDArray
+import torch
+from torch import Tensor
 
-from blindread.seats.builtin.encoder import WIDTH, Vectors
-from blindread.seats.builtin.head import Head
+from training.examples import Example
+from training.network import Network, Tuning
 
-_BATCH = 512
-_MOMENTUM, _SECOND_MOMENTUM = 0.9, 0.999
-
-
-@dataclass(frozen=True, slots=True)
-class Settings:
-    units: int = 256
-    epochs: int = 6
-    learning_rate: float = 2e-3
-    weight_decay: float = 0.1
-    input_dropout: float = 0.2
-    negative_share: float = 0.4
-    """Right words far outnumber wrong ones, so each epoch sees a fresh share of them."""
+DELTA_RATE, HEAD_RATE = 2e-3, 7e-4
+_SHARDS = 2
+"""Parts of a batch that run side by side. The result does not depend on how many cores there are."""
+_SHARD_TOKENS = 192
+_WARM_UP_STEPS = 20
+_STEADY_STEPS = 200
+_AVERAGED_SHARE = 0.15
+"""Roughly how much of the run, counting back from its end, the weights are averaged over."""
 
 
-def fit(
-    vectors: NDArray[np.float16], wrong: NDArray[np.bool_], weights: Vectors, settings: Settings, seed: int
-) -> Head:
-    """A head that scores `wrong` words above the others. It has no thresholds yet."""
-    rng = np.random.default_rng(seed)
-    probe = vectors[rng.choice(len(vectors), 20_000)].astype(np.float32)
-    mean, deviation = probe.mean(axis=0), probe.std(axis=0)
-    parameters: list[Vectors] = [
-        rng.standard_normal((WIDTH, settings.units), np.float32) / np.float32(WIDTH**0.5),
-        np.zeros(settings.units, np.float32),
-        rng.standard_normal(settings.units, np.float32) / np.float32(settings.units),
-        np.zeros(1, np.float32),
-    ]
-    optimiser = _AdamW(parameters, settings.weight_decay)
-    for epoch in range(settings.epochs):
-        chosen = rng.permutation(np.flatnonzero(wrong | (rng.random(len(wrong)) < settings.negative_share)))
-        for first in range(0, len(chosen), _BATCH):
-            batch = chosen[first : first + _BATCH]
-            inputs = (vectors[batch].astype(np.float32) - mean) / deviation
-            inputs *= rng.random(inputs.shape, np.float32) >= settings.input_dropout
-            inputs /= 1 - settings.input_dropout
-            remaining = 1 - (epoch + first / len(chosen)) / settings.epochs
-            gradients = _gradients(parameters, inputs, wrong[batch], weights[batch])
-            optimiser.step(gradients, settings.learning_rate * remaining)
+class Fitter:
+    """AdamW with a running average of the weights. No schedule needs the run's length, so it can stop at any step."""
 
-    # Standardising is linear, so the first layer absorbs it. The thresholds absorb the last bias.
-    hidden, bias, output, _ = parameters
-    return Head(hidden / deviation[:, None], bias - (mean / deviation) @ hidden, output, thresholds={})
-
-
-def _gradients(parameters: list[Vectors], inputs: Vectors, wrong: NDArray[np.bool_], weights: Vectors) -> list[Vectors]:
-    """Of the weighted logistic loss."""
-    hidden, bias, output, offset = parameters
-    active = np.maximum(inputs @ hidden + bias, 0)
-    probability = (1 + np.tanh((active @ output + offset) / 2)) / 2
-    error = (probability - wrong) * weights / len(inputs)
-    upstream = np.outer(error, output) * (active > 0)
-    return [inputs.T @ upstream, upstream.sum(axis=0), error @ active, error.sum(keepdims=True)]
-
-
-class _AdamW:
-    def __init__(self, parameters: list[Vectors], decay: float) -> None:
-        self._state = [(values, np.zeros_like(values), np.zeros_like(values)) for values in parameters]
-        self._decay = decay
+    def __init__(self, network: Network, examples: Iterable[Example]) -> None:
+        self._network = network
+        self._shards = _shards(examples)
+        self._parameters = network.delta_parameters + network.head_parameters
+        self._average = [parameter.detach().clone() for parameter in self._parameters]
+        groups = [
+            {"params": network.delta_parameters, "lr": DELTA_RATE, "weight_decay": 0.05},
+            {"params": network.head_parameters, "lr": HEAD_RATE, "weight_decay": 0.05},
+        ]
+        self._optimiser = torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
+        self._schedule = torch.optim.lr_scheduler.LambdaLR(self._optimiser, _pace)
         self._steps = 0
 
-    def step(self, gradients: list[Vectors], rate: float) -> None:
+    def step(self) -> float:
+        """Learn from one batch, and return its loss per token."""
+        with ThreadPoolExecutor(_SHARDS) as pool:
+            losses, gradients = zip(*pool.map(self._gradients, islice(self._shards, _SHARDS)), strict=True)
+        for parameter, *parts in zip(self._parameters, *gradients, strict=True):
+            parameter.grad = sum(parts)
+        torch.nn.utils.clip_grad_norm_(self._parameters, 1.0)
+        self._optimiser.step()
+        self._schedule.step()
         self._steps += 1
-        correction = (1 - _SECOND_MOMENTUM**self._steps) ** 0.5 / (1 - _MOMENTUM**self._steps)
-        for (values, first, second), gradient in zip(self._state, gradients, strict=True):
-            first[:] += (1 - _MOMENTUM) * (gradient - first)
-            second[:] += (1 - _SECOND_MOMENTUM) * (gradient**2 - second)
-            values[:] -= rate * (correction * first / (np.sqrt(second) + 1e-8) + self._decay * values)
+        for mean, parameter in zip(self._average, self._parameters, strict=True):
+            mean.lerp_(parameter.detach(), min(1.0, 1 / (_AVERAGED_SHARE * self._steps)))
+        return float(sum(losses))
+
+    def tuning(self) -> Tuning:
+        """The averaged weights. Training can go on afterwards."""
+        self._swap_in_average()
+        tuning = self._network.tuning()
+        self._swap_in_average()
+        return tuning
+
+    def _swap_in_average(self) -> None:
+        for mean, parameter in zip(self._average, self._parameters, strict=True):
+            mean.data, parameter.data = parameter.data, mean.data
+
+    def _gradients(self, shard: Sequence[Example]) -> tuple[float, Sequence[Tensor]]:
+        scores = self._network([example.window for example in shard])
+        wrong = torch.tensor([float(label) for example in shard for label in example.wrong])
+        weights = torch.tensor([example.weight for example in shard for _ in example.wrong])
+        total = torch.nn.functional.binary_cross_entropy_with_logits(scores, wrong, weights, reduction="sum")
+        loss = total / (_SHARDS * _SHARD_TOKENS)
+        return loss.item(), torch.autograd.grad(loss, self._parameters)
+
+
+def _pace(step: int) -> float:
+    return min((step + 1) / _WARM_UP_STEPS, 1.0, math.sqrt(_STEADY_STEPS / (step + 1)))
+
+
+def _shards(examples: Iterable[Example]) -> Iterator[list[Example]]:
+    """Runs of examples with about `_SHARD_TOKENS` tokens each, so that they take equally long."""
+    shard: list[Example] = []
+    tokens = 0
+    for example in examples:
+        length = len(example.window.ids)
+        if shard and tokens + length / 2 > _SHARD_TOKENS:
+            yield shard
+            shard, tokens = [], 0
+        shard.append(example)
+        tokens += length

@@ -15,7 +15,7 @@ from huggingface_hub import hf_hub_download
 from blindread.errors import SeatUnavailableError
 from blindread.seats.base import SeatSpec
 from blindread.seats.builtin import BuiltinSeat
-from blindread.seats.builtin.checkpoint import COMMIT, FILES, NAME, PIECES, REPO, is_converted
+from blindread.seats.builtin.checkpoint import COMMIT, FILES, PIECES, REPO, encoder_name, is_converted
 
 PREPARE = """
 import asyncio, sys
@@ -101,9 +101,9 @@ def test_ctrl_c_ends_a_stalled_download(start, hub):
 
 
 def test_after_a_killed_conversion_two_processes_convert_once(start, published, tmp_path):
-    target = tmp_path / "cache" / NAME
+    target = tmp_path / "cache" / encoder_name()
     killed = start(BLINDREAD_ENCODER=str(published))
-    while not (target.with_name(f"{NAME}.partial") / PIECES.name).exists():
+    while not (target.with_name(f"{target.name}.partial") / PIECES.name).exists():
         assert killed.poll() is None
         time.sleep(0.01)
     os.killpg(killed.pid, signal.SIGKILL)
@@ -140,6 +140,13 @@ def test_files_of_the_right_size_and_the_wrong_content_are_refused(tmp_path, mon
 def test_a_cache_that_cannot_be_written_is_explained(start, tmp_path):
     (tmp_path / "cache").write_text("a file")
     assert "Set BLINDREAD_CACHE" in start().communicate(timeout=60)[1]
+
+
+def test_a_conversion_with_other_tuning_is_refused(converted, tmp_path):
+    for path in converted.iterdir():
+        (tmp_path / path.name.replace(encoder_name(), "another-version")).touch()
+    with pytest.raises(SeatUnavailableError, match="converted by another version"):
+        prepare(tmp_path)
 
 
 def test_a_damaged_conversion_says_how_to_mend_it(converted, tmp_path):

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 
+import ctranslate2
 import pytest
 
 from blindread.calls.request import Request
@@ -43,7 +44,7 @@ def quotes(reply):
 @pytest.mark.parametrize(
     ("lang", "template", "right", "wrong"),
     [
-        ("en-GB", CLEAN.replace("pull", "{}"), "pull", "election"),
+        ("en-GB", CLEAN.replace("lid", "{}"), "lid", "election"),
         ("und", CLEAN.replace("clean", "{}"), "clean", "democracy"),
         ("de", "Bevor Sie das Gerät reinigen, ziehen Sie den Stecker aus der {} heraus.", "Steckdose", "Regierung"),
         ("es", "Antes de limpiar el aparato, espere unos {} hasta que se enfríe del todo.", "minutos", "abogados"),
@@ -85,6 +86,27 @@ def test_speaks_the_readers_language_or_else_english(seat):
     assert len({reply["verdict"] for reply in replies}) == len(tags)
     assert len({reply["notes"][0]["comment"] for reply in replies}) == len(tags)
     assert review(seat, FAULTY, notes_in="sw") == replies[0]
+
+
+def test_warns_once_of_a_language_that_is_not_measured(seat, caplog):
+    for lang in ("en", "nl", "nl-BE", "de"):
+        review(seat, "Trek de stekker uit het stopcontact.", lang)
+    [message] = caplog.messages
+    assert "not measured in the language 'nl'" in message
+
+
+def test_a_gpu_that_does_not_work_gives_way_to_the_cpu(converted, monkeypatch, caplog):
+    real = ctranslate2.Encoder
+
+    def encoder(folder, device="cpu", **options):
+        if device == "cuda":
+            raise RuntimeError("libcublas is not found")
+        return real(folder, **options)
+
+    monkeypatch.setattr(ctranslate2, "get_cuda_device_count", lambda: 1)
+    monkeypatch.setattr(ctranslate2, "Encoder", encoder)
+    assert quotes(review(BuiltinSeat(SeatSpec("builtin", str(converted))), FAULTY)) == ["democracy"]
+    assert "cannot use the GPU (libcublas is not found)" in caplog.text
 
 
 def test_is_free_and_names_what_answered(seat):

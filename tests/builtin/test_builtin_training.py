@@ -3,13 +3,28 @@
 import gzip
 import json
 import random
+from dataclasses import replace
+from itertools import islice
 
 import numpy as np
+import pytest
 
-from blindread.seats.builtin.encoder import WIDTH, Encoder
-from training.corpus import Passage, count_words, rated_translations
-from training.faults import Planter
-from training.fit import Settings, fit
+from benchmarks.builtin_faults import Planter
+from benchmarks.builtin_mistakes import mistakes
+from benchmarks.builtin_statistics import auc
+from blindread.seats.builtin.tokens import Tokenizer
+from training.calibrate import FALSE_NOTES_PER_1000, threshold
+from training.corpus import LANGUAGES, Passage, count_words, join, rated_translations
+from training.examples import examples
+from training.faults import with_wrong_words
+
+WORDS = [f"{first}{second}king" for first in "bcdfghjklmnprstvwz" for second in "aeiouy"]
+PASSAGE = Passage("en", "made-up", "one", " ".join(WORDS))
+
+
+@pytest.fixture(scope="module")
+def tokenizer(converted):
+    return Tokenizer(converted)
 
 
 def test_one_text_under_two_names_is_one_document(tmp_path):
@@ -24,25 +39,45 @@ def test_one_text_under_two_names_is_one_document(tmp_path):
     assert [passage.document for passage in rated_translations(tmp_path)] == ["en-de:talk.3"] * 2 + ["zh-en:talk.6"]
 
 
-def test_planted_words_are_where_the_faults_say_and_nothing_else_changes(converted):
-    words = [f"{first}{second}king" for first in "bcdfghjklm" for second in "aeiouy"]
-    passage = Passage("en", "made-up", "one", " ".join(words))
-    planter = Planter(Encoder(converted), "en", [passage])
-    planted = planter.plant(passage, 3, random.Random(0))
-    changed = [new for old, new in zip(words, planted.text.split(), strict=True) if new != old]
-    assert len(changed) == 3
+@pytest.mark.parametrize("generator", ["training", "frequency", "ending"])
+def test_planted_words_are_where_the_faults_say_and_nothing_else_changes(tokenizer, generator):
+    def plant():
+        if generator == "training":
+            return next(with_wrong_words(tokenizer, [PASSAGE], random.Random(0)))
+        return Planter(tokenizer, "en", [PASSAGE], generator).plant(PASSAGE, random.Random(0))
+
+    planted = plant()
+    changed = [new for old, new in zip(WORDS, planted.text.split(), strict=True) if new != old]
+    assert changed
     assert [planted.text[start:end] for start, end in planted.faults] == changed
-    assert planted == planter.plant(passage, 3, random.Random(0))
+    assert planted == plant()
 
 
-def test_fitting_learns_and_follows_its_seed():
-    vectors = np.random.default_rng(0).normal(5, 3, (4000, WIDTH)).astype(np.float16)
-    wrong = np.arange(len(vectors)) % 5 == 0
-    vectors[wrong, :50] += 5
-    first, second = (fit(vectors, wrong, np.ones(len(wrong), np.float32), Settings(units=16), seed=1) for _ in range(2))
-    scores = first.score(vectors.astype(np.float32))
-    assert np.quantile(scores[wrong], 0.05) > np.quantile(scores[~wrong], 0.95)
-    assert np.array_equal(first.hidden, second.hidden)
+def test_training_sees_only_its_own_split(tokenizer):
+    documents = [Passage("en", "made-up", str(number), "") for number in range(30)]
+    texts = {"train": "one two three four five", "validation": "a held out text here", "test": "a held out text here"}
+    passages = [replace(passage, text=texts[passage.split]) for passage in documents]
+    assert {passage.split for passage in passages} == set(texts)
+    rated = [replace(passage, faults=((0, 1),)) for passage in passages]
+    stream = islice(examples(tokenizer, passages, rated, random.Random(0)), 200)
+    seen = {token for example in stream for token in example.window.ids}
+    assert seen.isdisjoint(tokenizer.tokenize(texts["test"]).ids)
+
+
+def test_joined_passages_keep_their_faults():
+    faulty = [passage for language in LANGUAGES for passage, _ in mistakes(language)]
+    whole = join(faulty)
+    assert [whole.text[slice(*fault)] for fault in whole.faults] == [p.text[slice(*p.faults[0])] for p in faulty]
+
+
+def test_a_threshold_lets_the_allowed_notes_through():
+    scores = [float(score) for score in range(8_000)]
+    limit = threshold(scores, words=10_000)
+    assert sum(score > limit for score in scores) == round(10 * FALSE_NOTES_PER_1000)
+
+
+def test_auc_counts_a_tie_as_half():
+    assert auc(np.array([1.0, 2.0, 2.0, 3.0]), np.array([False, False, True, True])) == 3.5 / 4
 
 
 def test_words_are_counted_in_every_script():

@@ -1,7 +1,9 @@
-"""Which encoder the head was trained on, and where its converted copy is kept."""
+"""Which encoder was tuned, what training added to it, and where the converted copy is kept."""
 
+import hashlib
 import os
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -26,9 +28,17 @@ WEIGHTS = PublishedFile(
 )
 FILES = (PIECES, WEIGHTS)
 
-LAYERS = 9
+ATTENTION_HEADS = 12
+NORM_EPSILON = 1e-5
+FIRST_POSITION = 2
+"""RoBERTa keeps the earlier rows of its position table for padding."""
+
+LAYERS = 8
 """How many of the twelve layers are kept."""
-NAME = f"xlm-roberta-base-{COMMIT[:7]}-{LAYERS}L-int8"
+
+DELTAS_PATH = Path(__file__).with_name("deltas.npz")
+HEAD_PATH = Path(__file__).with_name("head.npz")
+THRESHOLDS_PATH = Path(__file__).with_name("thresholds.json")
 
 HOW_TO_SUPPLY = (
     f"Put {WEIGHTS.name} and {PIECES.name} from https://huggingface.co/{REPO}/tree/{COMMIT} in a folder, "
@@ -36,20 +46,33 @@ HOW_TO_SUPPLY = (
 )
 
 
+@cache
+def digest(*paths: Path) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:8]
+
+
+def encoder_name() -> str:
+    """Names the converted folder, and an empty file in it that goes along when the folder is copied."""
+    return f"xlm-roberta-base-{COMMIT[:7]}-{LAYERS}L-int8-{digest(DELTAS_PATH)}"
+
+
 def converted_folder() -> Path:
     """Where the converted encoder is, or will be."""
-    cache = os.environ.get("BLINDREAD_CACHE") or user_cache_path("blindread", appauthor=False)
-    return Path(cache).expanduser() / NAME
+    root = os.environ.get("BLINDREAD_CACHE") or user_cache_path("blindread", appauthor=False)
+    return Path(root).expanduser() / encoder_name()
 
 
 def is_converted(folder: Path) -> bool:
-    return all((folder / name).is_file() for name in ("model.bin", "config.json", "vocabulary.json", PIECES.name))
+    names = ("model.bin", "config.json", "vocabulary.json", PIECES.name, encoder_name())
+    return all((folder / name).is_file() for name in names)
 
 
 def check_source(folder: Path) -> None:
     """Refuse a folder that plainly does not hold the published files. Checksums wait for the conversion."""
     if not folder.is_dir():
         raise SeatUnavailableError(f"the encoder folder {folder} does not exist. {HOW_TO_SUPPLY}")
+    if (folder / "model.bin").is_file() and not (folder / WEIGHTS.name).is_file():
+        raise SeatUnavailableError(f"{folder} is incomplete, or was converted by another version. {HOW_TO_SUPPLY}")
     for file in FILES:
         path = folder / file.name
         if not path.is_file():

@@ -1,5 +1,6 @@
-"""Turn the published safetensors into an int8 CTranslate2 model, a slice at a time and without torch."""
+"""Merge our deltas into the published safetensors as an int8 CTranslate2 model, a slice at a time and without torch."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -8,29 +9,28 @@ from ctranslate2.specs import common_spec, transformer_spec
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-from blindread.seats.builtin.checkpoint import LAYERS
-from blindread.seats.builtin.encoder import UNKNOWN
+from blindread.seats.builtin.checkpoint import ATTENTION_HEADS, FIRST_POSITION, LAYERS, NORM_EPSILON
+from blindread.seats.builtin.deltas import PROJECTIONS, Delta
+from blindread.seats.builtin.tokens import UNKNOWN
 
-_HEADS = 12
 _VOCABULARY = 250_002
-_FIRST_POSITION = 2
 _ROWS_AT_ONCE = 16_384
 
 
-def convert(weights: Path, out: Path) -> None:
+def convert(weights: Path, deltas: Mapping[str, Delta], out: Path) -> None:
     """Write the first `LAYERS` layers of `weights` into the folder `out`."""
-    source = _Source(weights)
+    source = _Source(weights, deltas)
     encoder = transformer_spec.TransformerEncoderSpec(
-        LAYERS, _HEADS, pre_norm=False, activation=common_spec.Activation.GELU, layernorm_embedding=True
+        LAYERS, ATTENTION_HEADS, pre_norm=False, activation=common_spec.Activation.GELU, layernorm_embedding=True
     )
     _fill_embeddings(encoder, source)
     for index, layer in enumerate(encoder.layer):
-        _fill_layer(layer, source, f"encoder.layer.{index}")
+        _fill_layer(layer, source, index)
 
     model = transformer_spec.TransformerEncoderModelSpec(encoder)
     model.register_vocabulary([str(index) for index in range(_VOCABULARY)])  # Only ids are ever passed.
     model.config.unk_token = str(UNKNOWN)
-    model.config.layer_norm_epsilon = 1e-5
+    model.config.layer_norm_epsilon = NORM_EPSILON
     model.validate()
     model.save(str(out))
 
@@ -38,16 +38,20 @@ def convert(weights: Path, out: Path) -> None:
 class _Source:
     """Reads tensors by name. The file is mapped anew for each read, so that its pages do not pile up in memory."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, deltas: Mapping[str, Delta]) -> None:
         self._path = path
+        self._deltas = deltas
 
     def read(self, name: str, rows: slice = slice(None)) -> NDArray[np.float32]:
         with safe_open(self._path, framework="numpy") as file:
             return np.asarray(file.get_slice(f"roberta.{name}")[rows], dtype=np.float32)
 
-    def fill_linear(self, spec: Any, *names: str) -> None:
-        spec.weight, spec.weight_scale = _quantize(np.concatenate([self.read(f"{name}.weight") for name in names]))
-        spec.bias = np.concatenate([self.read(f"{name}.bias") for name in names])
+    def fill_linear(self, spec: Any, layer: int, projection: str) -> None:
+        names = [f"encoder.layer.{layer}.{part}" for part in PROJECTIONS[projection]]
+        weight, bias = (np.concatenate([self.read(f"{name}.{kind}") for name in names]) for kind in ("weight", "bias"))
+        delta = self._deltas[f"{layer}.{projection}"]
+        spec.weight, spec.weight_scale = _quantize(weight + delta.up @ delta.down)
+        spec.bias = bias + delta.bias
 
     def fill_norm(self, spec: Any, name: str) -> None:
         spec.gamma, spec.beta = self.read(f"{name}.weight"), self.read(f"{name}.bias")
@@ -55,7 +59,7 @@ class _Source:
 
 def _fill_embeddings(encoder: Any, source: _Source) -> None:
     # RoBERTa has one token type, so that row is a constant which the positions can carry.
-    positions = source.read("embeddings.position_embeddings.weight")[_FIRST_POSITION:]
+    positions = source.read("embeddings.position_embeddings.weight")[FIRST_POSITION:]
     encoder.position_encodings.encodings = positions + source.read("embeddings.token_type_embeddings.weight")[0]
     encoder.scale_embeddings = False
     source.fill_norm(encoder.layernorm_embedding, "embeddings.LayerNorm")
@@ -68,14 +72,14 @@ def _fill_embeddings(encoder: Any, source: _Source) -> None:
     words.weight, words.weight_scale = table, scales
 
 
-def _fill_layer(layer: Any, source: _Source, at: str) -> None:
+def _fill_layer(layer: Any, source: _Source, index: int) -> None:
     attention, ffn = layer.self_attention, layer.ffn
-    source.fill_linear(attention.linear[0], *(f"{at}.attention.self.{part}" for part in ("query", "key", "value")))
-    source.fill_linear(attention.linear[1], f"{at}.attention.output.dense")
-    source.fill_norm(attention.layer_norm, f"{at}.attention.output.LayerNorm")
-    source.fill_linear(ffn.linear_0, f"{at}.intermediate.dense")
-    source.fill_linear(ffn.linear_1, f"{at}.output.dense")
-    source.fill_norm(ffn.layer_norm, f"{at}.output.LayerNorm")
+    source.fill_linear(attention.linear[0], index, "attend")
+    source.fill_linear(attention.linear[1], index, "merge")
+    source.fill_norm(attention.layer_norm, f"encoder.layer.{index}.attention.output.LayerNorm")
+    source.fill_linear(ffn.linear_0, index, "widen")
+    source.fill_linear(ffn.linear_1, index, "narrow")
+    source.fill_norm(ffn.layer_norm, f"encoder.layer.{index}.output.LayerNorm")
 
 
 def _quantize(matrix: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:

@@ -1,32 +1,22 @@
-"""The converted encoder: text in, one vector per token out."""
+"""The converted encoder: token ids in, one vector per token out."""
 
+import logging
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from pathlib import Path
 
 import ctranslate2
 import numpy as np
 from numpy.typing import NDArray
-from sentencepiece import SentencePieceProcessor
 
-from blindread.errors import SeatUnavailableError
-from blindread.seats.builtin.checkpoint import PIECES
+from blindread.seats.builtin.tokens import END, START
 
-START, END, UNKNOWN = 0, 2, 3
-WIDTH = 768
+_log = logging.getLogger(__name__)
+
 _MOST_THREADS = 8
 
 Vectors = NDArray[np.float32]
-
-
-@dataclass(frozen=True, slots=True)
-class Tokens:
-    """Model ids, and the code points that each covers, with the space before it."""
-
-    ids: list[int]
-    spans: list[tuple[int, int]]
 
 
 class Encoder:
@@ -34,27 +24,34 @@ class Encoder:
 
     def __init__(self, folder: Path) -> None:
         self._threads = min(_usable_cores(), _MOST_THREADS)
-        try:
-            self._pieces = SentencePieceProcessor(model_file=str(folder / PIECES.name))
-            self._model = ctranslate2.Encoder(str(folder), inter_threads=self._threads, intra_threads=1)
-        except (OSError, RuntimeError, ValueError) as error:
-            raise SeatUnavailableError(
-                f"cannot load the encoder in {folder} ({error}). Delete that folder, and it is set up again."
-            ) from error
+        self._model = _on_gpu(folder) or ctranslate2.Encoder(str(folder), inter_threads=self._threads, intra_threads=1)
 
-    def tokenize(self, text: str) -> Tokens:
-        found = self._pieces.encode(text, return_type="offset_mapping")
-        # The model's ids are SentencePiece's moved up by one, except for the unknown piece.
-        return Tokens([piece + 1 if piece else UNKNOWN for piece in found["ids"]], found["offsets"])
-
-    def encode(self, sequences: Sequence[Sequence[int]]) -> list[Vectors]:
-        """One row per id, for each sequence of at most 510 ids."""
+    def encode(self, sequences: Sequence[list[int]]) -> list[Vectors]:
+        """One row per id, for each sequence of at most 512 ids."""
+        longest_first = sorted(enumerate(sequences), key=lambda item: -len(item[1]))  # So that the cores end together.
         with ThreadPoolExecutor(self._threads) as pool:
-            return list(pool.map(self._encode_one, sequences))
+            results = {index: pool.submit(_forward, self._model, ids) for index, ids in longest_first}
+        return [results[index].result() for index in range(len(sequences))]
 
-    def _encode_one(self, ids: Sequence[int]) -> Vectors:
-        output = self._model.forward_batch([[START, *ids, END]])
-        return np.array(output.last_hidden_state, dtype=np.float32)[0, 1:-1]
+
+def _on_gpu(folder: Path) -> ctranslate2.Encoder | None:
+    if not ctranslate2.get_cuda_device_count():
+        return None
+    try:
+        model = ctranslate2.Encoder(str(folder), device="cuda")
+        _forward(model, [START, END])  # CUDA's libraries are not looked for until the first pass.
+    except (RuntimeError, ValueError) as error:
+        _log.warning("builtin cannot use the GPU (%s), and runs on the CPU.", error)
+        return None
+    return model
+
+
+def _forward(model: ctranslate2.Encoder, ids: list[int]) -> Vectors:
+    states = model.forward_batch([ids]).last_hidden_state
+    if states.device != "cpu":
+        states = states.to_device(ctranslate2.Device.cpu)
+    rows: Vectors = np.array(states, dtype=np.float32)[0]
+    return rows
 
 
 def _usable_cores() -> int:

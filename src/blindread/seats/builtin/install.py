@@ -12,20 +12,23 @@ import sys
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
+from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
 
 from blindread.errors import SeatUnavailableError
 from blindread.seats.builtin.checkpoint import (
     COMMIT,
+    DELTAS_PATH,
     FILES,
     HOW_TO_SUPPLY,
     PIECES,
     REPO,
     WEIGHTS,
     PublishedFile,
+    encoder_name,
     is_converted,
 )
 from blindread.seats.builtin.convert import convert
+from blindread.seats.builtin.deltas import load_deltas
 
 _PROBE_SECONDS = 10
 
@@ -41,12 +44,13 @@ def install(target: Path, source: Path | None) -> None:
         lock.acquire()
     try:
         if not is_converted(target):
-            _build(target, {file: source / file.name if source else _download(file) for file in FILES})
+            _build(target, {file: source / file.name if source else download(file) for file in FILES})
     finally:
         lock.release()
 
 
-def _download(file: PublishedFile) -> Path:
+def download(file: PublishedFile) -> Path:
+    """The file's path in the hub's cache."""
     cached = try_to_load_from_cache(REPO, file.name, revision=COMMIT)
     if isinstance(cached, str):
         return Path(cached)
@@ -72,7 +76,8 @@ def _build(target: Path, paths: dict[PublishedFile, Path]) -> None:
     draft.mkdir()
     try:
         shutil.copyfile(paths[PIECES], draft / PIECES.name)
-        convert(paths[WEIGHTS], draft)
+        convert(paths[WEIGHTS], load_deltas(DELTAS_PATH), draft)
+        (draft / encoder_name()).touch()
         for path in draft.iterdir():
             with path.open("r+b") as written:
                 os.fsync(written.fileno())
@@ -83,7 +88,7 @@ def _build(target: Path, paths: dict[PublishedFile, Path]) -> None:
 
 
 def _verify(path: Path, file: PublishedFile) -> None:
-    """The head means nothing on any other weights, so near enough is not enough."""
+    """The tuning means nothing on any other weights, so near enough is not enough."""
     with path.open("rb") as stream:
         if hashlib.file_digest(stream, "sha256").hexdigest() != file.sha256:
             raise SeatUnavailableError(

@@ -1,15 +1,18 @@
-"""Score a text's words, and write the review."""
+"""Write the review of a text from its words' scores."""
 
+import json
+import logging
+import threading
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Literal, TypedDict
 
-from blindread.seats.builtin.encoder import Encoder
-from blindread.seats.builtin.features import word_vectors
-from blindread.seats.builtin.head import Head
+from blindread.seats.builtin.checkpoint import THRESHOLDS_PATH
 from blindread.seats.builtin.quotes import context_of, quote_spans
+from blindread.seats.builtin.scorer import Scorer
 from blindread.seats.builtin.wording import wording_in
 from blindread.seats.builtin.words import Span, primary_language
+
+_log = logging.getLogger(__name__)
 
 
 class Note(TypedDict):
@@ -26,22 +29,39 @@ class Reply(TypedDict):
     verdict: str
 
 
-@dataclass(frozen=True, slots=True)
 class Reviewer:
-    encoder: Encoder
-    head: Head
+    def __init__(self, scorer: Scorer) -> None:
+        self._scorer = scorer
+        self._thresholds: dict[str, float] = json.loads(THRESHOLDS_PATH.read_bytes())
+        self._warned_of: set[str] = set()
+        self._warning = threading.Lock()
+
+    def threshold(self, language: str) -> float:
+        """The score above which a word gets a note. A language that was not measured gets the strictest one."""
+        if language in self._thresholds:
+            return self._thresholds[language]
+        with self._warning:
+            if language not in self._warned_of:
+                self._warned_of.add(language)
+                _log.warning(
+                    "builtin is not measured in the language %r, so trust it less there. It is measured in %s.",
+                    language,
+                    ", ".join(self._thresholds),
+                )
+        return max(self._thresholds.values())
 
     def review(self, text: str, lang: str, notes_in: str, abandoned: Callable[[], bool] = lambda: False) -> Reply:
         """Review `text`. Raises `InterruptedError` soon after `abandoned()` turns true."""
         language = primary_language(lang)
-        threshold = self.head.threshold(language)
+        threshold = self.threshold(language)
         odd: list[Span] = []
-        judged = 0
-        for spans, vectors in word_vectors(self.encoder, text, language):
+        judged = False
+        for word, score in self._scorer.scores(text, language):
             if abandoned():
                 raise InterruptedError
-            judged += len(spans)
-            odd += (span for span, score in zip(spans, self.head.score(vectors), strict=True) if score > threshold)
+            judged = True
+            if score > threshold:
+                odd.append(word)
 
         wording = wording_in(primary_language(notes_in))
         notes = [

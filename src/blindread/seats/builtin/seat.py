@@ -1,29 +1,26 @@
 """The `builtin` seat. Nothing heavy is imported until it is prepared."""
 
 import asyncio
-import hashlib
 import json
 import threading
-from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from blindread.calls.request import Completion, Request
 from blindread.errors import SeatError
 from blindread.seats.base import Seat, SeatSpec
-from blindread.seats.builtin import checkpoint
+from blindread.seats.builtin.checkpoint import DELTAS_PATH, HEAD_PATH, THRESHOLDS_PATH, digest, encoder_name
 from blindread.seats.builtin.provision import provide_encoder
 
 if TYPE_CHECKING:
     from blindread.seats.builtin.reviewer import Reviewer
 
-HEAD_PATH = Path(__file__).with_name("head.npz")
-
 
 class BuiltinSeat(Seat):
-    """Reviews on the CPU. It finds words that do not fit their context, and cannot explain or write."""
+    """Reviews on this machine. It finds words that do not fit their context, and cannot explain or write."""
 
-    concurrency = 1
+    concurrency = 2
+    """One section is prepared while another is encoded, and a short one does not leave cores idle."""
 
     def __init__(self, spec: SeatSpec) -> None:
         super().__init__(spec)
@@ -32,7 +29,7 @@ class BuiltinSeat(Seat):
 
     @property
     def revision(self) -> str:
-        return _digest(HEAD_PATH, *sorted(HEAD_PATH.parent.glob("*.py")))
+        return digest(DELTAS_PATH, HEAD_PATH, THRESHOLDS_PATH, *sorted(Path(__file__).parent.glob("*.py")))
 
     async def prepare(self) -> None:
         await self._loaded()
@@ -49,7 +46,7 @@ class BuiltinSeat(Seat):
             reply = await asyncio.to_thread(reviewer.review, text, lang, notes_in, abandoned.is_set)
         finally:
             abandoned.set()  # A thread cannot be cancelled, only asked to stop.
-        model = f"{checkpoint.NAME}+head-{_digest(HEAD_PATH)}"
+        model = f"{encoder_name()}+head-{digest(HEAD_PATH)}"
         return Completion(json.dumps(reply, ensure_ascii=False), model, cost=0.0)
 
     def price(self, input_tokens: int, output_tokens: int) -> float:
@@ -66,13 +63,7 @@ class BuiltinSeat(Seat):
 
 
 def _load(folder: Path) -> "Reviewer":
-    from blindread.seats.builtin.encoder import Encoder
-    from blindread.seats.builtin.head import Head
     from blindread.seats.builtin.reviewer import Reviewer
+    from blindread.seats.builtin.scorer import Scorer
 
-    return Reviewer(Encoder(folder), Head.load(HEAD_PATH))
-
-
-@cache
-def _digest(*paths: Path) -> str:
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:8]
+    return Reviewer(Scorer.load(folder))

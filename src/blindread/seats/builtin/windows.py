@@ -1,0 +1,47 @@
+"""Cut a text into the sequences that the encoder reads. Training and review share this, so they cannot drift apart."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from blindread.seats.builtin.prose import Block, blocks
+from blindread.seats.builtin.tokens import END, START, UNKNOWN, Tokenizer, Tokens
+from blindread.seats.builtin.words import Span, judged_words
+
+_LONGEST = 192
+"""The most tokens that are judged in one pass."""
+_MARGIN = 24
+"""Tokens of context on each side of a window that is cut from a longer block."""
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    ids: list[int]
+    words: dict[Span, slice]
+    """Each judged word's place in the original text, and its tokens in `ids`."""
+
+
+def windows(tokenizer: Tokenizer, text: str, language: str) -> Iterator[Window]:
+    """Every judged word is in exactly one window, and they come in order."""
+    for block in blocks(text):
+        yield from _cut(block, tokenizer.tokenize(block.text), language)
+
+
+def _cut(block: Block, tokens: Tokens, language: str) -> Iterator[Window]:
+    starts, ends = [start for start, _ in tokens.spans], [end for _, end in tokens.spans]
+    count = len(tokens.ids)
+    if not count:
+        return
+    size = -(-count // -(-count // _LONGEST))  # Even shares, so that the last window is not a scrap.
+    found: dict[int, Window] = {}
+    for start, end in judged_words(block, set(ends), language):
+        first, last = bisect_right(ends, start), bisect_left(starts, end)
+        place = block.locate(start, end)
+        if place is None or not 0 < last - first <= _MARGIN or UNKNOWN in tokens.ids[first:last]:
+            continue
+        index = first // size
+        left = max(0, index * size - _MARGIN)
+        if index not in found:
+            found[index] = Window([START, *tokens.ids[left : (index + 1) * size + _MARGIN], END], {})
+        found[index].words[place] = slice(1 + first - left, 1 + last - left)
+    yield from found.values()

@@ -1,0 +1,48 @@
+"""Tune the encoder and train the head, on the training split alone. Run `training.calibrate` afterwards."""
+
+import argparse
+import random
+import statistics
+from itertools import islice
+from pathlib import Path
+
+import torch
+
+from blindread.seats.builtin.checkpoint import DELTAS_PATH, HEAD_PATH, PIECES, WEIGHTS
+from blindread.seats.builtin.deltas import save_deltas
+from blindread.seats.builtin.install import download
+from blindread.seats.builtin.tokens import Tokenizer
+from training.corpus import add_corpus_arguments, clean_prose, rated_translations
+from training.examples import examples
+from training.fit import Fitter
+from training.network import Network
+
+STEPS_PER_ROUND = 100
+_SAMPLE_WINDOWS = 60
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_corpus_arguments(parser)
+    parser.add_argument("--out", type=Path, default=HEAD_PATH.parent, help="folder, written after each round")
+    parser.add_argument("--rounds", type=int, default=10, help=f"of {STEPS_PER_ROUND} steps each")
+    parser.add_argument("--seed", type=int, default=0)
+    args = parser.parse_args()
+    args.out.mkdir(parents=True, exist_ok=True)
+    torch.manual_seed(args.seed)
+    torch.set_num_threads(1)
+
+    clean, rated = clean_prose(args.data, args.prose), rated_translations(args.data)
+    stream = examples(Tokenizer(download(PIECES).parent), clean, rated, random.Random(args.seed))
+    network = Network(download(WEIGHTS), [example.window for example in islice(stream, _SAMPLE_WINDOWS)])
+    fitter = Fitter(network, stream)
+    for number in range(1, args.rounds + 1):
+        loss = statistics.fmean(fitter.step() for _ in range(STEPS_PER_ROUND))
+        deltas, head = fitter.tuning()
+        save_deltas(deltas, args.out / DELTAS_PATH.name)
+        head.save(args.out / HEAD_PATH.name)
+        print(f"round {number} of {args.rounds}: loss {loss:.4f}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
