@@ -4,35 +4,46 @@ import argparse
 import asyncio
 import json
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from blindread.seats.builtin.checkpoint import THRESHOLDS_PATH
 from blindread.seats.builtin.provision import provide_encoder
 from blindread.seats.builtin.scorer import Scorer
 from training.corpus import LANGUAGES, add_corpus_arguments, clean_prose, count_words, join, sample
 
-FALSE_NOTES_PER_1000 = 2.3
-"""Under the promised 3, to leave room for sampling error and for other kinds of text."""
+
+class Budget(NamedTuple):
+    words: int
+    """How much clean prose to score, at most."""
+    notes_per_1000: float
+    """Under the promised 3, to leave room for sampling error and for other kinds of text."""
 
 
-def threshold(scores: Iterable[float], words: int) -> float:
-    """The score that this much clean prose passes `FALSE_NOTES_PER_1000` times in 1,000 words."""
-    return sorted(scores, reverse=True)[int(words * FALSE_NOTES_PER_1000 / 1000)]
+USUAL = Budget(12_000, 2.3)
+BUDGETS = {"en": Budget(40_000, 1.5)}
+"""The rate in English differs widely from one sample of documents to another."""
+
+
+def threshold(scores: Iterable[float], words: int, notes_per_1000: float) -> float:
+    """The score that this much clean prose passes at the given rate."""
+    return round(sorted(scores, reverse=True)[int(words * notes_per_1000 / 1000)], 2)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     add_corpus_arguments(parser)
-    parser.add_argument("--words", type=int, default=12_000, help="clean words per language, at most")
     args = parser.parse_args()
 
     scorer = Scorer.load(asyncio.run(provide_encoder()))
     prose = clean_prose(args.data, args.prose)
     thresholds = {}
     for language in LANGUAGES:
-        if passages := sample(prose, language, "validation", args.words):
+        budget = BUDGETS.get(language, USUAL)
+        if passages := sample(prose, language, "validation", budget.words):
             text = join(passages).text
             words = count_words(text)
-            thresholds[language] = round(threshold((score for _, score in scorer.scores(text, language)), words), 3)
+            scores = (score for _, score in scorer.scores(text, language))
+            thresholds[language] = threshold(scores, words, budget.notes_per_1000)
             print(f"{language}: {thresholds[language]} on {words:,} words", flush=True)
     THRESHOLDS_PATH.write_text(json.dumps(thresholds, indent=2) + "\n", "utf-8")
 

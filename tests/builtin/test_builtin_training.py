@@ -13,7 +13,7 @@ from benchmarks.builtin_faults import Planter
 from benchmarks.builtin_mistakes import mistakes
 from benchmarks.builtin_statistics import auc
 from blindread.seats.builtin.tokens import Tokenizer
-from training.calibrate import FALSE_NOTES_PER_1000, threshold
+from training.calibrate import threshold
 from training.corpus import LANGUAGES, Passage, count_words, join, rated_translations
 from training.examples import examples
 from training.faults import with_wrong_words
@@ -72,8 +72,8 @@ def test_joined_passages_keep_their_faults():
 
 def test_a_threshold_lets_the_allowed_notes_through():
     scores = [float(score) for score in range(8_000)]
-    limit = threshold(scores, words=10_000)
-    assert sum(score > limit for score in scores) == round(10 * FALSE_NOTES_PER_1000)
+    limit = threshold(scores, words=10_000, notes_per_1000=2.5)
+    assert sum(score > limit for score in scores) == 25
 
 
 def test_auc_counts_a_tie_as_half():

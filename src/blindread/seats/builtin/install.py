@@ -12,7 +12,7 @@ import sys
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from huggingface_hub import get_hf_file_metadata, hf_hub_url, try_to_load_from_cache
+from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url, try_to_load_from_cache
 
 from blindread.errors import SeatUnavailableError
 from blindread.seats.builtin.checkpoint import (
