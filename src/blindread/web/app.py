@@ -65,6 +65,7 @@ def create_app(*, store: StoreAddress = None, token: str | None = None, hosts: C
     described = [Security(HTTPBearer(auto_error=False))]  # for OpenAPI: `Authentication` does the checking
     for router in (runs.router, downloads.router, reader.router):
         app.include_router(router, prefix="/api/v1", dependencies=described)
+    app.include_router(reader.linked, prefix="/api/v1")
     app.include_router(_pages)
     app.mount("/static", StaticFiles(directory=STATIC))
     errors.install(app)

@@ -22,6 +22,8 @@ from blindread.web.quoting import quote_for
 from blindread.web.uploads import Body
 
 router = APIRouter(tags=["blind reader"])
+linked = APIRouter(prefix="/reader", tags=["blind reader"])
+"""What a link reaches, with no token."""
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=4000)]
 
@@ -73,7 +75,7 @@ def list_links(run: RunId, served: Served, request: Request) -> list[Link]:
     return [Link(seat=seat, url=f"{request.base_url}reader/{links.secret_of(served.store, seat)}") for seat in seats]
 
 
-@router.get("/reader/{secret}/requests", openapi_extra={"security": []})
+@linked.get("/{secret}/requests")
 def list_requests(seat: LinkedSeat, served: Served) -> list[OpenRequest]:
     """What waits for this reader, oldest first."""
     own = (each for each in inbox.open_requests(served.store) if (each["seat"], each["role"]) == (seat, "review"))
@@ -83,7 +85,7 @@ def list_requests(seat: LinkedSeat, served: Served) -> list[OpenRequest]:
     ]
 
 
-@router.post("/reader/{secret}/requests/{request}", status_code=204, openapi_extra={"security": []})
+@linked.post("/{secret}/requests/{request}", status_code=204)
 async def answer_request(request: str, body: Answer, seat: LinkedSeat, served: Served) -> None:
     """Answer one request, and the runs that wait for it go on. The same answer can be sent again."""
     if not await asyncio.to_thread(_record, served, seat, request, body):
