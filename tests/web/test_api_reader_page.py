@@ -1,8 +1,8 @@
-import shutil
-
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+
+from tests.web.browser import chromium
 
 ENGLISH = "# The kettle 🫖\n\nMarry the plug into the wall. Fill it with <b>water</b>, and then marry the plug again.\n"
 ARABIC = "# الغلاية\n\nتزوج القابس في الحائط ثم املأ الغلاية بالماء. لا تلمس القابس بيد مبللة.\n"
@@ -18,10 +18,7 @@ PLACE_OF = """([start, end]) => {
 def reading(serve):
     """Opens the link of a run's reader, in a browser that has no token."""
     site, faults = serve(token="a-token-for-tests"), []
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
-    ):
+    with chromium() as browser:
 
         def open_(text, lang, **device):
             run = site.run("review", text, reviewers=["inbox:mina"], lang=lang, purpose="A kettle's manual")["run"]
