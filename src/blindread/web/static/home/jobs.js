@@ -6,7 +6,11 @@ import { choice, firstChoice, seatOf, seatPicker, seatsFor } from "../lib/seats.
 import { material, materialBox } from "./material.js";
 
 const TIERS = ["strong", "middle", "weak"];
-const TASKS = [["to", "Translate"], ["rewrite", "Rewrite"], ["summarize", "Summarize"]];
+const TASKS = [
+  ["to", "Translate"],
+  ["rewrite", "Rewrite"],
+  ["summarize", "Summarize"],
+];
 
 export function blankForm(config) {
   const { reviewers, writer, judge, reader, purpose, notes_in } = config.defaults;
@@ -57,14 +61,17 @@ export function controlsFor(form, config, changed) {
       h(
         "div.stack",
         { key: "reviewers" },
-        form.reviewers.map((each, at) => seat(at ? `Reviewer ${at + 1}` : "Reviewer", each, "review", at ? "Nobody" : null)),
+        form.reviewers.map((each, at) =>
+          seat(at ? `Reviewer ${at + 1}` : "Reviewer", each, "review", at ? "Nobody" : null),
+        ),
         button("+ Another reviewer", addReviewer, { class: "quiet" }),
       ),
   };
 }
 
 const pair = (key, ...controls) => h("div.fields", { key }, controls);
-const more = (summary, ...controls) => h("details.more", { key: summary }, h("summary", summary), h("div.stack", controls));
+const more = (summary, ...controls) =>
+  h("details.more", { key: summary }, h("summary", summary), h("div.stack", controls));
 const seats = (choices, config) => [...new Set(choices.map((each) => seatOf(each, config)).filter(Boolean))];
 
 export const JOBS = {
@@ -74,7 +81,11 @@ export const JOBS = {
     box: { hint: "Paste the translation, rewrite or summary" },
     controls: (form, c) => [
       c.purpose(),
-      pair("languages", c.language("Language", "lang", { placeholder: "Detect it" }), c.language("Notes in", "notes_in")),
+      pair(
+        "languages",
+        c.language("Language", "lang", { placeholder: "Detect it" }),
+        c.language("Notes in", "notes_in"),
+      ),
       c.reviewers(),
       more(
         "Check it against its source",
@@ -87,7 +98,7 @@ export const JOBS = {
       purpose: form.purpose,
       lang: form.lang,
       reviewers: seats(form.reviewers, config),
-      judge: hasSource(form) ? seatOf(form.judge, config) : undefined,
+      judge: hasSource(form) ? seatOf(form.judge, config) : "",
     }),
   },
   write: {
@@ -109,7 +120,11 @@ export const JOBS = {
         field("Persona", h("textarea", c.bound("persona", { dir: "auto", placeholder: "The voice to write in" }))),
         c.language("Notes in", "notes_in"),
         form.judge.picked &&
-          h("label.check", h("input", c.bound("revise", { type: "checkbox", value: "on", checked: form.revise })), "Revise once, on the notes that the judge confirms"),
+          h(
+            "label.check",
+            h("input", c.bound("revise", { type: "checkbox", value: "on", checked: form.revise })),
+            "Revise once, on the notes that the judge confirms",
+          ),
       ),
     ],
     arguments: (form, config) => ({
@@ -119,7 +134,7 @@ export const JOBS = {
       writer: seatOf(form.writer, config),
       reviewers: seats(form.reviewers, config),
       judge: seatOf(form.judge, config),
-      revise: form.judge.picked && form.revise,
+      revise: Boolean(form.judge.picked && form.revise),
     }),
   },
   panel: {
@@ -128,7 +143,9 @@ export const JOBS = {
     box: { hint: "Paste the spec, manual or prompt" },
     controls: (form, c) => [
       c.text("Brief", "brief", { placeholder: "What readers are to do with it" }),
-      form.tiers.map((each, at) => c.seat(["Strongest tier", "Second tier", "Third tier"][at], each, "stage", at ? "None" : null)),
+      form.tiers.map((each, at) =>
+        c.seat(["Strongest tier", "Second tier", "Third tier"][at], each, "stage", at ? "None" : null),
+      ),
       pair(
         "panel",
         c.text("Readers in each tier", "readers", { type: "number", min: 1, required: true }),

@@ -60,7 +60,7 @@ export async function documentsOf({ text, files }, limits) {
   if (!files.length) return text.trim() ? [{ text }] : [];
   if (files.length > limits.files) throw new Error(`At most ${limits.files} files can go into one run.`);
   if (files.reduce((sum, file) => sum + file.size, 0) > limits.upload_bytes) {
-    throw new Error(`This server takes at most ${Math.floor(limits.upload_bytes / 1e6)} MB at a time.`);
+    throw new Error(`This server takes at most ${Math.floor(limits.upload_bytes / 2 ** 20)} MB at a time.`);
   }
   return Promise.all(files.map(async (file) => ({ name: file.name, base64: await base64(file) })));
 }

@@ -19,6 +19,13 @@ export async function openHome(root, signal) {
       ),
     );
   } catch (error) {
-    render(root, empty("Nothing can be shown", problem(error.message), button("Try again", () => openHome(root, signal))));
+    render(
+      root,
+      empty(
+        "Nothing can be shown",
+        problem(error.message),
+        button("Try again", () => openHome(root, signal)),
+      ),
+    );
   }
 }

@@ -27,7 +27,9 @@ export function openRuns(root, signal) {
       h("h2", "Runs"),
       problem(error),
       runs.length > 0 && h("ul", runs.map(entry)),
-      !runs.length && !error && h("p.none", "No runs yet. Those that you start here or from the command line will be listed."),
+      !runs.length &&
+        !error &&
+        h("p.none", "No runs yet. Those that you start here or from the command line will be listed."),
       older && button("Show older runs", () => load(older)),
     );
   }

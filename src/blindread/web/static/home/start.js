@@ -62,7 +62,11 @@ export function openStart(root, config) {
           h("button.primary", { "aria-disabled": Boolean(attempt.busy) }, label),
         ),
       ),
-      h("datalist", { id: "languages" }, COMMON.map((value) => h("option", { value }, languageName(value)))),
+      h(
+        "datalist",
+        { id: "languages" },
+        COMMON.map((value) => h("option", { value }, languageName(value))),
+      ),
     );
   }
 
@@ -73,8 +77,15 @@ async function requestOf(form, config) {
   const documents = await documentsOf(form.material, config.limits);
   if (!documents.length) throw new Error("Paste some text or choose a file first.");
   const [source] = form.job === "review" && hasSource(form) ? await documentsOf(form.source, config.limits) : [];
-  const request = { job: form.job, documents, source, notes_in: form.notes_in, ...JOBS[form.job].arguments(form, config) };
-  return Object.fromEntries(Object.entries(request).filter(([, value]) => value));
+  const request = {
+    job: form.job,
+    documents,
+    source,
+    notes_in: form.notes_in,
+    ...JOBS[form.job].arguments(form, config),
+  };
+  // An empty judge means none. Anything else that is empty is left to the server's default.
+  return Object.fromEntries(Object.entries(request).filter(([name, value]) => value || name === "judge"));
 }
 
 function estimate({ estimate: total, failures }) {

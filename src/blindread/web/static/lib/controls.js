@@ -11,7 +11,11 @@ export const field = (label, control, hint) =>
 /** Each option is a value, or a value and its label. */
 export function select(options, props) {
   const pairs = options.map((each) => (Array.isArray(each) ? each : [each, each]));
-  return h("select", props, pairs.map(([value, label]) => h("option", { key: value, value }, label)));
+  return h(
+    "select",
+    props,
+    pairs.map(([value, label]) => h("option", { key: value, value }, label)),
+  );
 }
 
 export const tag = (name, label = capital(name)) => h("span.tag", { class: name }, label);

@@ -20,7 +20,7 @@ export const firstChoice = (config, role, preferred) => choice(preferred ?? seat
 
 export function seatOf(chosen, config) {
   if (chosen.picked === PERSON) return `inbox:${chosen.person.trim()}`;
-  if (chosen.picked !== MODEL) return chosen.picked || undefined;
+  if (chosen.picked !== MODEL) return chosen.picked;
   const effort = chosen.effort && `#${chosen.effort}`;
   return `${chosen.provider || config.providers[0]}:${chosen.model.trim()}${effort}`;
 }
@@ -47,11 +47,14 @@ export function seatPicker(label, chosen, { config, role, changed, none, except 
     "div.seat",
     { key: label },
     field(label, select(options.filter(Boolean), bound("picked"))),
-    chosen.picked === PERSON && field("Their name", h("input", bound("person", typed)), "one word"),
+    chosen.picked === PERSON && field("Their name", h("input", bound("person", typed))),
     chosen.picked === MODEL &&
       h(
         "div.fields",
-        field("Provider", select(config.providers, bound("provider", { value: chosen.provider || config.providers[0] }))),
+        field(
+          "Provider",
+          select(config.providers, bound("provider", { value: chosen.provider || config.providers[0] })),
+        ),
         field("Model", h("input", bound("model", typed))),
         field("Effort", select([["", "Default"], ...config.efforts], bound("effort"))),
       ),

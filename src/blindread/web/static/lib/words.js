@@ -7,7 +7,12 @@ export const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${
 export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 export function title(paths) {
-  const name = paths[0]?.split(/[\\/]/).pop() ?? "Untitled";
+  const name =
+    paths[0]
+      ?.split(/[\\/]/)
+      .pop()
+      .replace(/pasted-(\w{4})\w{6}\.\w+/, "Pasted $1")
+      .replace(/@(?=[\w-]+$)/, " → ") ?? "Untitled";
   return paths.length > 1 ? `${name} and ${paths.length - 1} more` : name;
 }
 

@@ -7,6 +7,7 @@ import { canNameModel, choice, firstChoice, seatOf, seatPicker, seatsFor } from 
 import { title } from "../lib/words.js";
 import { KEYS } from "./keys.js";
 
+const ANNOTATED = ["docx", "po", "xliff"];
 const FORMATS = {
   html: "Web page",
   markdown: "Markdown",
@@ -26,7 +27,13 @@ export function openDialog(session) {
 /** A form that closes its dialog once `send` has gone through. */
 function form(session, label, send, ...content) {
   const onsubmit = submitting(async (values, element) => (await send(values)) && element.closest("dialog")?.close());
-  return h("form.stack", { onsubmit }, content, problem(session.state.refusal), h("div.actions", h("button.primary", label)));
+  return h(
+    "form.stack",
+    { onsubmit },
+    content,
+    problem(session.state.refusal),
+    h("div.actions", h("button.primary", label)),
+  );
 }
 
 function reviewer(session) {
@@ -39,7 +46,12 @@ function reviewer(session) {
     "Add reviewer",
     () => session.act("reviewers", { seat: seatOf(state.seat, config) }),
     h("p.hint", "Only the new reviewer is asked. It sees the text, and neither the source nor these notes."),
-    seatPicker("Seat", state.seat, { config, role: "review", except: report.reviewers, changed: () => session.set({}) }),
+    seatPicker("Seat", state.seat, {
+      config,
+      role: "review",
+      except: report.reviewers,
+      changed: () => session.set({}),
+    }),
   );
 }
 
@@ -67,18 +79,32 @@ const fact = (session) =>
   );
 
 function downloads({ run, state: { report, config } }) {
-  const link = (label, path, query) => h("li", h("a.button", { href: address(`/runs/${run}/${path}`, query), download: true }, label));
-  const files = (path) => report.documents.map((each) => link(title([each.path]), path, { path: each.path }));
+  const link = (label, path, query) =>
+    h("li", h("a.button", { href: address(`/runs/${run}/${path}`, query), download: true }, label));
+  const files = (path, documents) => documents.map((each) => link(title([each.path]), path, { path: each.path }));
   const group = (heading, links) => links.length > 0 && [h("h3", heading), h("ul.downloads", links)];
   const formats = [...new Set([...config.exports, "text", "json"])];
   return [
-    report.job === "write" && group("The version", files("version")),
-    ["write", "review"].includes(report.job) && group("With the notes in it", files("annotated")),
-    group("The report", formats.map((format) => link(FORMATS[format] ?? format, `export/${format}`))),
+    report.job === "write" && group("The version", files("version", report.documents)),
+    group(
+      "With the notes in it",
+      files(
+        "annotated",
+        report.documents.filter((each) => ANNOTATED.includes(each.format)),
+      ),
+    ),
+    group(
+      "The report",
+      formats.map((format) => link(FORMATS[format] ?? format, `export/${format}`)),
+    ),
   ];
 }
 
-const keys = () => h("dl.keys", Object.entries(KEYS).map(([key, [does]]) => [h("dt", h("kbd", key)), h("dd", does)]));
+const keys = () =>
+  h(
+    "dl.keys",
+    Object.entries(KEYS).map(([key, [does]]) => [h("dt", h("kbd", key)), h("dd", does)]),
+  );
 
 const DIALOGS = {
   reviewer: ["Add a reviewer", reviewer],

@@ -37,15 +37,26 @@ export function documentView(session, signal) {
     if (at >= SET_AT_ONCE && !state.drawn.has(part.key)) return bare(part);
     const notes = shownNotes(part, state);
     const open = notes.map(({ id }) => [id === state.selected, session.drafts.has(`meaning:${id}`)]);
-    const inputs = [{ ...part, notes }, open, state.sources.has(part.key), session.drafts.has(part.key), state.report.reviewers];
+    const inputs = [
+      { ...part, notes },
+      open,
+      state.sources.has(part.key),
+      session.drafts.has(part.key),
+      state.report.reviewers,
+    ];
     return memo("div", part.key, inputs, () => partView(session, part, notes));
   }
 
   return () => {
     const { parts, report } = state;
-    if (!parts.length) return report.status === "running" && empty("Getting started", h("p", "The text appears here as it is read."));
+    if (!parts.length)
+      return report.status === "running" && empty("Getting started", h("p", "The text appears here as it is read."));
     const several = parts[0].path !== parts.at(-1).path;
     const name = ({ path }, at) => several && path !== parts[at - 1]?.path && h("h2.file", { key: path }, path);
-    return h("article.document", { "aria-label": "Document" }, parts.map((part, at) => [name(part, at), view(part, at)]));
+    return h(
+      "article.document",
+      { "aria-label": "Document" },
+      parts.map((part, at) => [name(part, at), view(part, at)]),
+    );
   };
 }

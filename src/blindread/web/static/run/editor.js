@@ -26,7 +26,8 @@ export function editor(session, key, { label, on, path, language = { dir: "auto"
     oninput: (event) => session.drafts.set(key, { ...session.drafts.get(key), [name]: event.target.value }),
   });
   const save = async ({ value, why }) => {
-    if (await session.correct({ on, value, why: why || undefined, path: session.within(path) })) session.closeEditor(key);
+    if (await session.correct({ on, value, why: why || undefined, path: session.within(path) }))
+      session.closeEditor(key);
   };
   const onkeydown = (event) => {
     if (event.isComposing) return;
@@ -39,6 +40,10 @@ export function editor(session, key, { label, on, path, language = { dir: "auto"
     { onsubmit: submitting(save), onkeydown },
     brief ? h("input", box) : h("textarea", { rows: Math.min(3 + Math.floor(draft.value.length / 55), 18), ...box }),
     !brief && h("input.why", { "aria-label": "Why", placeholder: "Why? (optional)", dir: "auto", ...bound("why") }),
-    h("div.actions", h("button.primary", "Save"), button("Cancel", () => session.closeEditor(key))),
+    h(
+      "div.actions",
+      h("button.primary", "Save"),
+      button("Cancel", () => session.closeEditor(key)),
+    ),
   );
 }

@@ -41,7 +41,8 @@ function progress(report, parts) {
   if (report.status === "complete") return null;
   const written = parts.filter((part) => part.text !== null).length;
   if (written < parts.length) return `${written} of ${count(parts.length, "section")} written`;
-  const due = report.documents.flatMap((each) => each.sections).filter((each) => each.is_read).length * report.reviewers.length;
+  const due =
+    report.documents.flatMap((each) => each.sections).filter((each) => each.is_read).length * report.reviewers.length;
   return due > 0 && `${report.verdicts.length} of ${count(due, "verdict")}`;
 }
 
@@ -51,16 +52,26 @@ export function toolbar(session) {
   const total = parts.reduce((sum, part) => sum + part.notes.length, 0);
   const sighted = parts.every((part) => sources.has(part.key));
   const step = (sign, label, by, key) =>
-    button(sign, () => session.step(by), { key, class: "step", "aria-label": label, title: `${label} (${key})`, "aria-keyshortcuts": key });
+    button(sign, () => session.step(by), {
+      key,
+      class: "step",
+      "aria-label": label,
+      title: `${label} (${key})`,
+      "aria-keyshortcuts": key,
+    });
   return h(
     "div.toolbar",
     total > 0 && [step("↑", "Previous note", -1, "k"), step("↓", "Next note", 1, "j")],
     h("span.position", position(session.shown(), selected, total, report)),
     total > 0 && [
-      button("Filter", () => session.set({ filtering: !filtering }), { class: "narrow", "aria-expanded": Boolean(filtering) }),
+      button("Filter", () => session.set({ filtering: !filtering }), {
+        class: "narrow",
+        "aria-expanded": Boolean(filtering),
+      }),
       h("div.filters", { class: filtering && "open" }, filterMenus(session)),
     ],
-    parts.some((part) => part.source) && button("Source", () => session.toggleSources(parts), { key: "source", "aria-pressed": sighted }),
+    parts.some((part) => part.source) &&
+      button("Source", () => session.toggleSources(parts), { key: "source", "aria-pressed": sighted }),
     button("Keys", () => session.open("keys"), { class: "wide quiet" }),
   );
 }

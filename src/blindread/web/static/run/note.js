@@ -23,7 +23,11 @@ export function card(session, note, part, aside, ...content) {
   };
   return h(
     "div.note",
-    { key: note.id, class: [look(note), selected && "selected", note.ruling === "dismissed" && "dismissed"], onclick: open },
+    {
+      key: note.id,
+      class: [look(note), selected && "selected", note.ruling === "dismissed" && "dismissed"],
+      onclick: open,
+    },
     button(
       [
         h("span.kind", capital(note.kind.replaceAll("_", " "))),
@@ -59,7 +63,8 @@ export function noteCard(session, note, part) {
   );
 }
 
-const remark = ({ reviewer, comment }) => h("div.remark", h("small", seatName(reviewer)), h("p", { dir: "auto" }, comment));
+const remark = ({ reviewer, comment }) =>
+  h("div.remark", h("small", seatName(reviewer)), h("p", { dir: "auto" }, comment));
 
 function agreement({ origin, reviewers }, all) {
   if (origin !== "blind") return origin === "judge" ? "Judge" : "Exact check";
@@ -84,6 +89,7 @@ function actions(session, note, part) {
     canAccept(note) && button("Accept fix", () => session.accept(note), { class: "primary", "aria-keyshortcuts": "a" }),
     rule("Confirm", "confirmed", "c"),
     rule("Dismiss", "dismissed", "d"),
-    asksSource && button(note.reason ? "Source and reason" : "Source", () => session.toggleSources([part]), { class: "quiet" }),
+    asksSource &&
+      button(note.reason ? "Source and reason" : "Source", () => session.toggleSources([part]), { class: "quiet" }),
   );
 }

@@ -34,7 +34,10 @@ export function heatMap(session) {
     "section.map",
     { "aria-label": "Heat map" },
     h("div.strip", parts.map(cell)),
-    h("ul.legend", present.map((name) => h("li", { class: name }, h("span.kind", capital(name)), ` ${MEANINGS[name]}`))),
+    h(
+      "ul.legend",
+      present.map((name) => h("li", { class: name }, h("span.kind", capital(name)), ` ${MEANINGS[name]}`)),
+    ),
     report.limits.map((limit) => h("p.hint", limit)),
   );
 }
@@ -42,7 +45,12 @@ export function heatMap(session) {
 export function stageHead({ stage, diagnosis, tiers }) {
   const tier = ([name, { state, answered, readers }]) =>
     tag(HEAT[state], `${name}: ${state === "unknown" ? `${answered} of ${readers} answered` : state}`);
-  return h("div.stage", h("strong", `Stage ${stage}`), h("span.kind", { class: diagnosis }, capital(diagnosis)), Object.entries(tiers).map(tier));
+  return h(
+    "div.stage",
+    h("strong", `Stage ${stage}`),
+    h("span.kind", { class: diagnosis }, capital(diagnosis)),
+    Object.entries(tiers).map(tier),
+  );
 }
 
 export function stageFoot({ analysis, unknown_terms }) {
@@ -61,22 +69,39 @@ export function pointCard(session, point, part) {
     session,
     point,
     part,
-    h("span.who", point.resolved_at ? `Settled at stage ${point.resolved_at}` : count(point.readings.length, "reading")),
+    h(
+      "span.who",
+      point.resolved_at ? `Settled at stage ${point.resolved_at}` : count(point.readings.length, "reading"),
+    ),
     isOpen ? h("ol.readings", point.readings.map(reading)) : h("p.comment", { dir: "auto" }, point.question),
     point.meaning && h("p.fix", yours(), h("ins", { dir: "auto" }, point.meaning.value)),
     session.drafts.has(key)
       ? editor(session, key, { label, on: key, path: point.path })
-      : isOpen && h("div.actions", editButton(session, key, point.meaning?.value ?? "", "Say what you meant", { class: "primary" })),
+      : isOpen &&
+          h(
+            "div.actions",
+            editButton(session, key, point.meaning?.value ?? "", "Say what you meant", { class: "primary" }),
+          ),
   );
 }
 
 function reading({ reading, tiers, expected_share, meant }) {
   const tier = ([name, readers]) =>
-    h("span.tally", { class: !readers && "nobody" }, `${name} ${readers}`, h("span", { "aria-hidden": true }, " ●".repeat(Math.min(readers, 9))));
-  const expected = expected_share != null && `Nobody took it, but ${Math.round(expected_share * 100)}% of readers are expected to.`;
+    h(
+      "span.tally",
+      { class: !readers && "nobody" },
+      `${name} ${readers}`,
+      h("span", { "aria-hidden": true }, " ●".repeat(Math.min(readers, 9))),
+    );
+  const expected =
+    expected_share != null && `Nobody took it, but ${Math.round(expected_share * 100)}% of readers are expected to.`;
   return h(
     "li",
     h("p", { dir: "auto" }, reading),
-    h("div.tallies", expected ? h("small", expected) : Object.entries(tiers).map(tier), meant && tag("yours", "what you meant")),
+    h(
+      "div.tallies",
+      expected ? h("small", expected) : Object.entries(tiers).map(tier),
+      meant && tag("yours", "what you meant"),
+    ),
   );
 }

@@ -31,7 +31,7 @@ export function partsOf(report) {
 
 /** A version's format is not known until it has been put together. */
 function unwritten(path) {
-  const format = /\.(md|mdx|markdown)$/i.test(path) ? "markdown" : /\.html?$/i.test(path) ? "html" : "plain";
+  const format = /\.(md|mdx|markdown)(@|$)/i.test(path) ? "markdown" : /\.html?(@|$)/i.test(path) ? "html" : "plain";
   return { format, layout: "prose", text: "", sections: [] };
 }
 
@@ -46,7 +46,13 @@ function stages(all, spans) {
   const firsts = all.map((stage) => spans.findIndex((span) => span.id === stage.section));
   return all.map((stage, at) => {
     const own = spans.slice(firsts[at], firsts[at + 1]);
-    return { id: stage.section, stage, start: own[0]?.start, end: own.at(-1)?.end, sections: own.map((span) => span.id) };
+    return {
+      id: stage.section,
+      stage,
+      start: own[0]?.start,
+      end: own.at(-1)?.end,
+      sections: own.map((span) => span.id),
+    };
   });
 }
 
@@ -64,7 +70,8 @@ function versions(written, spans, whole) {
   });
 }
 
-const points = (report) => [...report.divergences, ...report.agreements].map((each) => ({ ...each, kind: each.diagnosis }));
+const points = (report) =>
+  [...report.divergences, ...report.agreements].map((each) => ({ ...each, kind: each.diagnosis }));
 
 function placeNotes(notes, parts, index, corrected) {
   const byEntry = new Map(parts.filter((part) => part.entry).map((part) => [part.entry, part]));
@@ -72,9 +79,7 @@ function placeNotes(notes, parts, index, corrected) {
   for (const note of notes) {
     const start = note.anchored ? index(note.start) : null;
     const part =
-      byEntry.get(note.key) ??
-      (note.stage ? stageOf(note, start, parts) : bySection.get(note.section)) ??
-      parts.at(-1);
+      byEntry.get(note.key) ?? (note.stage ? stageOf(note, start, parts) : bySection.get(note.section)) ?? parts.at(-1);
     if (!part) continue;
     const found = note.anchored ? locate(note.quote, start, part) : null;
     const at = found ?? (note.anchored ? start - (part.start ?? start) : -1);
@@ -89,7 +94,8 @@ const stageOf = (point, start, parts) =>
 
 function locate(quote, start, { start: from, read, text }) {
   if (!text) return null;
-  if (read !== null && start >= from && read.startsWith(quote, start - from)) return follow(quote, start - from, read, text);
+  if (read !== null && start >= from && read.startsWith(quote, start - from))
+    return follow(quote, start - from, read, text);
   const found = occurrences(quote, text);
   return found.length === 1 ? found[0] : null;
 }

@@ -13,7 +13,10 @@ export function readingView(session) {
     "div.reading",
     photos.length > 0 && h("div.photos", photos.map(photo)),
     report.summary === null
-      ? empty(report.status === "incomplete" ? "Nothing was read" : "Being read", h("p", "The summary and items will appear here."))
+      ? empty(
+          report.status === "incomplete" ? "Nothing was read" : "Being read",
+          h("p", "The summary and items will appear here."),
+        )
       : h("div.read", summary(session, report), items(session, report)),
   );
 }
@@ -35,11 +38,27 @@ function items(session, { items, fields }) {
   const cell = (item, name) => {
     const on = `item:${item.id}:${name}`;
     if (session.drafts.has(on)) return editor(session, on, { label: capital(name), on, brief: true });
-    const props = { class: "cell", dir: "auto", title: `Correct this ${name}`, "aria-label": item[name] ? null : `No ${name}` };
-    return [editButton(session, on, item[name] ?? "", item[name] || "–", props), item.corrected.includes(name) && yours()];
+    const props = {
+      class: "cell",
+      dir: "auto",
+      title: `Correct this ${name}`,
+      "aria-label": item[name] ? null : `No ${name}`,
+    };
+    return [
+      editButton(session, on, item[name] ?? "", item[name] || "–", props),
+      item.corrected.includes(name) && yours(),
+    ];
   };
-  const row = (item) => h("tr", { key: item.id }, fields.map((name) => h("td", cell(item, name))));
-  const head = h("tr", fields.map((name) => h("th", { scope: "col" }, capital(name))));
+  const row = (item) =>
+    h(
+      "tr",
+      { key: item.id },
+      fields.map((name) => h("td", cell(item, name))),
+    );
+  const head = h(
+    "tr",
+    fields.map((name) => h("th", { scope: "col" }, capital(name))),
+  );
   return [
     h("h2", "Items ", h("small", "Press a value to correct it")),
     h("div.scrolls", h("table.items", h("thead", head), h("tbody", items.map(row)))),

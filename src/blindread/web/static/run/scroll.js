@@ -19,6 +19,6 @@ function inView(element) {
 function candidates(root) {
   const focused = document.activeElement.closest(".editor, .note");
   const part = [...root.querySelectorAll(".part")].find(inView);
-  const row = part && [...part.querySelectorAll(".row")].find(inView);
-  return [focused && inView(focused) && focused, row, part].filter(Boolean);
+  const block = part && [...part.querySelectorAll(".version > .prose")].find(inView);
+  return [focused && inView(focused) && focused, block, part].filter(Boolean);
 }

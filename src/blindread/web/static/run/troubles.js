@@ -14,17 +14,36 @@ export function troubles(session) {
   const alike = Map.groupBy(report.failures, ({ seat, path, error }) => `${seat ? seatName(seat) : path}: ${error}`);
   const bySeat = Map.groupBy(report.waiting, (each) => each.seat);
   const lines = [...alike].map(([text, all]) => h("li", text, all.length > 1 && ` (${count(all.length, "part")})`));
-  const heading = alike.size ? `${count(report.failures.length, "failure")}: this run is not complete` : "This run stopped before its end";
+  const heading = alike.size
+    ? `${count(report.failures.length, "failure")}: this run is not complete`
+    : "This run stopped before its end";
   return [
     (alike.size > 0 || report.status === "incomplete") &&
-      h("div.failure", { key: "failures" }, h("div", h("strong", heading), alike.size > 0 && h("ul", lines)), retry(session, alike.size ? "Retry" : "Resume")),
-    [...bySeat].map(([seat, requests]) => awaited(session, seat, requests, links.find((link) => link.seat === seat))),
+      h(
+        "div.failure",
+        { key: "failures" },
+        h("div", h("strong", heading), alike.size > 0 && h("ul", lines)),
+        retry(session, alike.size ? "Retry" : "Resume"),
+      ),
+    [...bySeat].map(([seat, requests]) =>
+      awaited(
+        session,
+        seat,
+        requests,
+        links.find((link) => link.seat === seat),
+      ),
+    ),
   ];
 }
 
 function awaited(session, seat, requests, link) {
   const heading = h("strong", `Waiting for ${seatName(seat)}, on ${count(requests.length, "request")}. `);
-  if (!link) return h("div.notice", { key: seat }, h("p", heading, "They are listed by ", h("code", "blindread inbox list"), "."));
+  if (!link)
+    return h(
+      "div.notice",
+      { key: seat },
+      h("p", heading, "They are listed by ", h("code", "blindread inbox list"), "."),
+    );
   const url = new URL(link.url, location.href).href;
   const copy = async ({ target }) => {
     target.previousSibling.select();

@@ -22,7 +22,8 @@ export function yourWord(session) {
       proposals.map((each) => proposal(session, each)),
       (allWords ? newest : newest.slice(0, MOST_SHOWN)).map((each) => correction(session, each)),
     ),
-    newest.length > MOST_SHOWN && button(allWords ? "Show fewer" : `Show all ${newest.length}`, toggle, { class: "quiet" }),
+    newest.length > MOST_SHOWN &&
+      button(allWords ? "Show fewer" : `Show all ${newest.length}`, toggle, { class: "quiet" }),
   );
 }
 

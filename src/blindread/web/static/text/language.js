@@ -3,7 +3,8 @@
 const RIGHT_TO_LEFT = new Set(["Arab", "Hebr", "Thaa", "Syrc", "Nkoo", "Adlm", "Rohg"]);
 const names = new Intl.DisplayNames("en", { type: "language" });
 
-export const COMMON = `ar bn cs da de el en es fa fi fr he hi hu id it ja ko nb nl pl pt pt-BR ro ru sv sw ta th tr uk ur
+export const COMMON =
+  `ar bn cs da de el en es fa fi fr he hi hu id it ja ko nb nl pl pt pt-BR ro ru sv sw ta th tr uk ur
   vi zh-Hans zh-Hant`.split(/\s+/);
 
 function locale(tag) {

@@ -16,7 +16,7 @@ export function markdownBlocks(text) {
   const front = FRONT_MATTER.exec(text)?.[0].length ?? 0;
   const lines = linesOf(text).filter((line) => line.start >= front);
   const blocks = front ? [{ kind: "meta", start: 0, runs: [{ start: 4, end: front - 4, styles: [] }] }] : [];
-  for (let at = 0; at < lines.length; ) {
+  for (let at = 0; at < lines.length;) {
     const [block, next] = read(text, lines, at, blocks.at(-1));
     if (block) blocks.push({ start: lines[at].start, quoted: lines[at].quoted, ...block });
     at = next;
@@ -51,7 +51,10 @@ function read(text, lines, at, previous) {
   const heading = HEADING.exec(line.text);
   if (heading) {
     const end = line.from + line.text.replace(/\s#+\s*$/, "").length;
-    return [{ kind: "heading", level: heading[1].length, runs: inline(text, line.from + heading[0].length, end) }, at + 1];
+    return [
+      { kind: "heading", level: heading[1].length, runs: inline(text, line.from + heading[0].length, end) },
+      at + 1,
+    ];
   }
   if (line.text.includes("|") && TABLE_RULE.test(lines[at + 1]?.text ?? "")) {
     const next = until((each) => !each.text.includes("|"));
@@ -74,7 +77,10 @@ function read(text, lines, at, previous) {
   return [visible && { kind: "paragraph", depth: inList ? previous.depth : undefined, runs }, next];
 }
 
-const code = (lines) => ({ kind: "code", runs: lines.length ? [{ start: lines[0].start, end: lines.at(-1).end, styles: [] }] : [] });
+const code = (lines) => ({
+  kind: "code",
+  runs: lines.length ? [{ start: lines[0].start, end: lines.at(-1).end, styles: [] }] : [],
+});
 
 function cells(text, line) {
   return Array.from(line.text.trimEnd().matchAll(/(?:\\.|[^|\\])+/g))

@@ -15,7 +15,10 @@ export function blocksOf(text, { format, layout }) {
 }
 
 const isHardWrapped = (paragraph) =>
-  paragraph.split("\n").slice(0, -1).every((line) => line.length > 55 && line.length < 125);
+  paragraph
+    .split("\n")
+    .slice(0, -1)
+    .every((line) => line.length > 55 && line.length < 125);
 
 /** Each of `marks` has a `start` and an `end`. `mark(covering, words)` describes a stretch that some of them cover. */
 export function typeset(block, text, marks, mark) {
@@ -34,8 +37,19 @@ function shape({ kind, level, depth, number }, content) {
 }
 
 function table([head, ...body]) {
-  const row = (tag, cells) => h("tr", cells.map((cell) => h(tag, cell)));
-  const whole = h("table", h("thead", row("th", head)), h("tbody", body.map((cells) => row("td", cells))));
+  const row = (tag, cells) =>
+    h(
+      "tr",
+      cells.map((cell) => h(tag, cell)),
+    );
+  const whole = h(
+    "table",
+    h("thead", row("th", head)),
+    h(
+      "tbody",
+      body.map((cells) => row("td", cells)),
+    ),
+  );
   return h("div.scrolls", { tabindex: 0 }, whole);
 }
 

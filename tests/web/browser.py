@@ -1,0 +1,18 @@
+"""The system's Chromium, driven by Playwright."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from playwright.sync_api import Browser, sync_playwright
+
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"]
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    """While it is open, this thread has a running event loop and cannot call `asyncio.run`."""
+    path = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    assert path, "the page is tested in Chromium. Put it on PATH, as with `apt-get install chromium`."
+    with sync_playwright() as playwright, closing(playwright.chromium.launch(executable_path=path, args=_QUIET)) as it:
+        yield it

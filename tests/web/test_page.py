@@ -1,0 +1,329 @@
+"""The page, in Chromium, against a real server."""
+
+import io
+import json
+import threading
+from pathlib import Path
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.fakes import asked, cast, framed, judged, note, noting, reviewed, spawn
+from tests.loopback import Reply
+from tests.panel.test_panel import SPLIT, grouping, reporting
+from tests.web.browser import chromium
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "light"}
+PHONE = {"viewport": {"width": 375, "height": 700}, "color_scheme": "dark", "is_mobile": True, "has_touch": True}
+PATIENCE_MS = 60_000
+
+GUIDE = "# Setup\n\nMarry the plug to the wall.\n\n# Care\n\nWiping takes place daily.\n"
+MARRY = note("Marry the plug", "suspect", "A plug cannot be married.", severity="major")
+WIPING = note("takes place", comment="Stiff.")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    expect.set_options(timeout=PATIENCE_MS)
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def page(request, browser, site):
+    """No test may raise in the page, break its security policy or load from another host."""
+    faults = []
+    with browser.new_context(base_url=site.url, **getattr(request, "param", DESKTOP)) as context:
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
+        page.on("request", lambda sent: sent.url.startswith(site.url) or faults.append(sent.url))
+        yield page
+    assert not faults
+
+
+def show(page, report):
+    page.goto(f"/#/runs/{report['run']}")
+    expect(page.locator(".run")).to_be_visible()
+
+
+def press(within, name):
+    within.get_by_role("button", name=name, exact=True).first.click()
+
+
+def upload(page, name, content):
+    page.goto("/")
+    page.get_by_label("Choose files").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
+
+
+def start(page):
+    press(page, "See calls and cost")
+    press(page, "Start")
+
+
+def assert_accessible(page):
+    violations = Axe().run(page).response["violations"]
+    serious = [each for each in violations if each["impact"] in ("serious", "critical")]
+    assert not [(each["id"], node["html"]) for each in serious for node in each["nodes"]]
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+def held(gate, answer, marker=""):
+    """Answers a prompt that has `marker` only once the gate is open."""
+    return lambda received: (marker not in received.prompt or gate.wait(90)) and answer(received)
+
+
+@pytest.mark.parametrize("page", [DESKTOP, PHONE], ids=["desktop", "phone"], indirect=True)
+def test_from_an_upload_to_a_download(page, server):
+    gate = threading.Event()
+    reviewer = noting(note("MARRY THE PLUG", "suspect"), note("TAKES PLACE"), note("Push it in", comment="Abrupt."))
+    server.answer = cast(review=held(gate, reviewer, "WIPING"))
+    upload(page, "guide.md", GUIDE.encode())
+    page.locator(".jobs").get_by_text("Write", exact=True).click()
+    page.get_by_label("Task").select_option("Rewrite")
+    page.get_by_label("How").fill("loudly")
+    press(page, "See calls and cost")
+    expect(page.locator(".estimate")).to_contain_text("4 calls")
+    assert not server.received
+    assert_accessible(page)
+    press(page, "Start")
+
+    expect(page.locator("mark")).to_have_text(["MARRY THE PLUG"])
+    expect(page.locator(".facts")).to_contain_text("Running")
+    gate.set()
+    expect(page.locator("mark")).to_have_text(["MARRY THE PLUG", "TAKES PLACE"])
+    expect(page.get_by_text("Marry the plug to the wall.", exact=True)).to_have_count(0)
+    press(page, "Show source")
+    expect(page.locator(".source")).to_contain_text("Marry the plug to the wall.")
+
+    press(page, "Correct this section")
+    page.get_by_label("Text of this section").fill("# Setup\n\nPush it in at the wall.")
+    press(page, "Save")
+    expect(page.locator(".part").first).to_contain_text("corrected by you")
+    expect(page.locator("mark")).to_have_text(["Push it in", "TAKES PLACE"])
+    expect(page.get_by_role("region", name="Your word")).to_contain_text("Overruled")
+
+    press(page, "Add a reviewer")
+    if page.viewport_size == DESKTOP["viewport"]:
+        page.get_by_label("Model", exact=True).fill("other")
+        page.get_by_label("Effort").select_option("low")
+    else:
+        expect(page.get_by_label("Provider")).to_have_count(0)
+        page.get_by_label("Seat").select_option("small")
+    press(page, "Add reviewer")
+    expect(page.locator(".who")).to_have_text(["2 of 2 agree"] * 2)
+    page.locator("mark").first.click()
+    assert_accessible(page)
+
+    press(page, "Download")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="guide.md").click()
+    assert (
+        Path(download.value.path()).read_text()
+        == "# Setup\n\nPush it in at the wall.\n\n# CARE\n\nWIPING TAKES PLACE DAILY.\n"
+    )
+
+
+def test_keys_rule_on_notes_and_a_fix_waits_to_be_accepted(page, site, server):
+    server.answer = cast(review=noting(MARRY, WIPING), judge=lambda received: judged(received, fix="Connect it"))
+    show(page, site.run("review", GUIDE, source={"name": "source.md", "text": GUIDE.lower()}, judge="small"))
+    selected = page.locator(".note.selected")
+    lines = page.locator("mark").evaluate_all("all => all.map(each => getComputedStyle(each).textDecorationStyle)")
+    assert lines == ["wavy", "dotted"]
+    expect(page.get_by_role("region", name="Your word")).to_have_count(0)
+
+    for key, shown in [("j", "married"), ("j", "Stiff."), ("d", "Dismissed by you"), ("k", "married")]:
+        page.keyboard.press(key)
+        expect(selected).to_contain_text(shown)
+    for key, shown in [("s", "I looked."), ("c", "Confirmed by you")]:
+        page.keyboard.press(key)
+        expect(selected).to_contain_text(shown)
+    expect(selected.locator(".head")).to_be_focused()
+    page.keyboard.press("a")
+    expect(page.locator(".version").first).to_contain_text("Connect it to the wall.")
+
+    for name, value in [("State", "Dismissed"), ("Kind", "Naturalness"), ("Severity", "Minor")]:
+        page.get_by_label(name, exact=True).select_option(value)
+        expect(page.locator(".note .quote")).to_have_text(["takes place"])
+        page.get_by_label(name, exact=True).select_option("")
+
+
+def test_a_half_typed_correction_outlasts_an_update_a_restart_and_a_reload(page, site, server):
+    text = "".join(f"# Step {number}\n\nTurn screw {number} twice.\n\n" for number in range(14))
+    server.answer = noting(*(note(f"screw {number} ") for number in range(14)))
+    report = site.run("review", text)
+    show(page, report)
+    page.keyboard.press("k")
+    page.keyboard.press("e")
+    box = page.get_by_label("Text of this section")
+    box.fill("Half a thou")
+    before = box.bounding_box()["y"]
+
+    site.stop()
+    expect(page.locator(".facts")).to_contain_text("Reconnecting")
+    site.start()
+    site.post(f"/runs/{report['run']}/reviewers", {"seat": "small"})
+    expect(page.locator(".facts")).to_contain_text("Complete")
+    expect(page.locator(".part").last.locator(".verdict")).to_have_count(2)
+    page.keyboard.type("ght")
+    expect(box).to_have_value("Half a thought")
+    assert box.bounding_box()["y"] == pytest.approx(before, abs=2)
+
+    page.reload()
+    expect(page.locator(".position")).to_have_text("14 notes")
+    page.keyboard.press("k")
+    expect(box).to_have_value("Half a thought")
+    assert len(server.received) == 28
+
+
+def test_failures_and_unanchored_notes_are_in_sight_in_a_run_from_the_command_line(page, server):
+    server.answer = lambda _: Reply("No such model", status=400)
+    Path("kettle.md").write_text("Aqua 3 غلاية كهربائية صغيرة لمطبخك.\n")
+    spawn("review", "kettle.md", "--lang", "ar").communicate()
+    page.goto("/")
+    page.get_by_role("link", name="kettle.md").click()
+    expect(page.locator(".failure").first).to_contain_text("No such model")
+    expect(page.locator(".prose")).to_have_attribute("dir", "rtl")
+
+    server.answer = lambda _: reviewed(note("not there"))
+    press(page, "Retry")
+    expect(page.locator(".note")).to_contain_text("Unanchored")
+    expect(page.locator(".failure")).to_have_count(0)
+
+    press(page, "Add a reviewer")
+    page.get_by_label("Seat").select_option("A person, by private link…")
+    page.get_by_label("Their name").fill("Salma")
+    press(page, "Add reviewer")
+    assert "/reader/" in page.get_by_label("Private link for inbox:Salma").input_value()
+
+
+def test_a_panel_opens_to_rival_readings_and_takes_what_was_meant(page, server):
+    server.answer = cast(stage=reporting(SPLIT), compare=grouping)
+    page.goto("/")
+    page.locator(".jobs").get_by_text("Panel", exact=True).click()
+    page.get_by_label("Text", exact=True).fill("# Logs\n\nWhen a log holds a key, it is deleted.\n")
+    start(page)
+    expect(page.get_by_role("button", name="Stage 1: ambiguous")).to_be_visible()
+    page.locator("mark.ambiguous").click()
+    expect(page.locator(".readings li", has_text="the log")).to_contain_text("weak 3")
+    press(page, "Say what you meant")
+    page.get_by_label("What did you mean?").fill("Only the key goes.")
+    assert_accessible(page)
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".note .fix")).to_contain_text("Only the key goes.")
+
+
+def test_a_reading_has_its_photo_and_takes_every_kind_of_correction(page, server):
+    server.answer = lambda _: json.dumps({"summary": "A menu.", "items": [{"name": "牛肉麵", "price": "150"}]})
+    Image.new("RGB", (60, 80), "tan").save(photo := io.BytesIO(), "JPEG")
+    upload(page, "menu.jpg", photo.getvalue())
+    page.locator(".jobs").get_by_text("Read", exact=True).click()
+    page.get_by_label("Fields").fill("name, price")
+    start(page)
+    expect(page.get_by_alt_text("Photo: menu.jpg")).to_have_js_property("naturalWidth", 60)
+
+    for opener, values in [
+        ("150", {"Price": "180"}),
+        ("Correct the summary", {"Summary": "A noodle shop."}),
+        ("Correct a term", {"Term as the source has it": "麵", "Right rendering": "noodles"}),
+        ("Tell a fact", {"Fact": "It is in Taipei."}),
+    ]:
+        press(page, opener)
+        for label, value in values.items():
+            page.get_by_role("textbox", name=label, exact=True).fill(value)
+        press(page, "Save")
+        expect(page.locator("form")).to_have_count(0)
+        expect(page.get_by_role("region", name="Your word")).to_contain_text(value)
+    expect(page.locator(".items")).to_contain_text("180corrected by you")
+    expect(page.locator(".word li").first).to_contain_text("Told")
+    assert "Taipei" in asked(server, "read")[-1].prompt
+    assert_accessible(page)
+    press(page, "Withdraw")
+    expect(page.locator(".word li").first).to_contain_text("Withdrawn")
+
+
+def test_a_catalogue_is_corrected_by_entry(page, site, server):
+    server.answer = cast(review=noting(note("SOON")))
+    show(page, site.run("write", '{"home": "Go home now", "bye": "See you soon"}', "en.json", rewrite="loudly"))
+    entry = page.locator(".part", has_text="bye")
+    expect(entry.locator("mark")).to_have_text("SOON")
+    expect(page.locator(".verdict")).to_have_count(1)
+    press(entry, "Correct")
+    page.get_by_label("Text of this section").fill("Farewell")
+    press(page, "Save")
+    expect(page.locator(".prose")).to_have_text(["GO HOME NOW", "Farewell"])
+
+
+MARKDOWN = """\
+😀𠮷 Title
+=====
+
+A **bold 😀 *odd* turn**, a [far link](https://example.invalid/a_(b)), `a_*b*` &amp; snake_case_name \\*.
+
+1. first
+   goes on
+
+> quoted
+> twice over
+
+| Head | Other |
+| --- | --- |
+| a cell | _b_ |
+
+```sh
+# not *a* heading
+```
+"""
+HTML = "<style>p {}</style><h1>😀 Title</h1><p class='a>b'>An <b>odd</b> turn &amp; more.</p><ul><li><p>first</li></ul>"
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "quotes", "shown"),
+    [
+        (
+            "a.md",
+            MARKDOWN,
+            ["Title", "odd", "far link", "goes on", "twice over", "a cell"],
+            {
+                "h2": "😀𠮷 Title",
+                "> p": "A bold 😀 odd turn, a far link, a_*b* & snake_case_name *.",
+                "strong em": "odd",
+                "ol li": "first goes on",
+                "blockquote": "quoted twice over",
+                "td em": "b",
+                "pre": "# not *a* heading",
+            },
+        ),
+        ("a.html", HTML, ["Title", "odd", "more"], {"h2": "😀 Title", "> p": "An odd turn & more.", "li": "first"}),
+    ],
+    ids=["markdown", "html"],
+)
+def test_markup_is_set_as_a_document_with_marks_on_the_right_characters(page, site, server, name, text, quotes, shown):
+    server.answer = noting(*map(note, quotes))
+    show(page, site.run("review", text, name))
+    expect(page.locator("mark")).to_have_text(quotes)
+    for selector, words in shown.items():
+        expect(page.locator(f".prose {selector}")).to_have_text(words)
+
+
+def test_hostile_text_stays_text(page, site, server):
+    hostile = "<img src=x onerror=alert(1)><script>alert(2)</script>"
+    server.answer = lambda received: reviewed(note(framed(received, "text")[:4], comment=hostile), verdict=hostile)
+    for name in ("<b>.txt", "a.md", "a.html"):
+        show(page, site.run("review", f"<p>Some words {hostile} [here](javascript:alert(3)).</p>", name))
+        expect(page.locator("h1")).to_have_text(name)
+        expect(page.locator(".comment")).to_have_text(hostile)
+        expect(page.locator(".verdict p")).to_have_text(hostile)
+        expect(page.locator("main").locator("img, script, a, b")).to_have_count(0)
+
+
+def test_what_cannot_be_done_says_why(page):
+    page.goto("/")
+    expect(page.get_by_text("No runs yet.")).to_be_visible()
+    press(page, "See calls and cost")
+    expect(page.get_by_role("alert")).to_contain_text("Paste some text")
+    page.goto("/#/runs/0123456789ab")
+    expect(page.get_by_role("heading")).to_have_text("This run cannot be shown")
