@@ -13,6 +13,7 @@ from blindread.seats.base import Seat, SeatSpec
 from blindread.seats.builtin import BuiltinSeat
 from blindread.seats.command import CommandSeat, pin_paths
 from blindread.seats.inbox import InboxSeat
+from blindread.seats.local import LocalSeat, pin_path
 from blindread.seats.provider import PROVIDERS, ProviderSeat
 
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
@@ -21,13 +22,14 @@ _KINDS: dict[str, Callable[[SeatSpec, Store], Seat]] = {
     "builtin": lambda spec, _: BuiltinSeat(spec),
     "command": lambda spec, _: CommandSeat(spec),
     "inbox": InboxSeat,
+    "local": lambda spec, _: LocalSeat(spec),
     **dict.fromkeys(PROVIDERS, lambda spec, _: ProviderSeat(spec)),
 }
 _MODEL = re.compile(r"(?P<model>[^#]*?)(?:#(?P<effort>\w*))?(?:@(?P<url>https?://[^#]*)(?:#(?P<late_effort>\w*))?)?")
 
 
 def parse(seat: str) -> SeatSpec:
-    """Read `KIND:MODEL[#EFFORT][@URL]`, `command:PROGRAM ARGS`, `inbox:NAME` or `builtin[:FOLDER]`."""
+    """Read `KIND:MODEL[#EFFORT][@URL]`, `command:PROGRAM ARGS`, `inbox:NAME`, `local:MODEL` or `builtin[:FOLDER]`."""
     kind, _, rest = seat.strip().partition(":")
     if kind not in _KINDS:
         raise UsageError(
@@ -69,6 +71,8 @@ def pinned(seat: str) -> str:
     spec = parse(seat)
     if spec.kind == "command":
         return f"command:{pin_paths(spec.model)}"
+    if spec.kind == "local":
+        return f"local:{pin_path(spec.model)}"
     if spec.kind == "builtin" and spec.model:
         return f"builtin:{Path(spec.model).expanduser().absolute()}"
     return seat.strip()

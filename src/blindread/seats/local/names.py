@@ -1,0 +1,41 @@
+"""What follows `local:`, and where that model's file is."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from blindread.errors import UsageError
+from blindread.seats.builtin.checkpoint import converted_folder
+
+_SUFFIX = ".gguf"
+_ON_HUB = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?::(?P<file>\w[\w.-]*(?:/\w[\w.-]*)*\.gguf))?", re.ASCII)
+
+
+@dataclass(frozen=True, slots=True)
+class HubModel:
+    repo: str
+    file: str | None = None
+    """A GGUF file in the repository. Without one, its safetensors are converted."""
+
+    @property
+    def converted(self) -> Path:
+        """Where its conversion is, or will be: in the cache that also holds the `builtin` encoder."""
+        return converted_folder().parent / "local" / f"{self.repo}-Q8_0{_SUFFIX}"
+
+
+def locate(name: str) -> Path | HubModel:
+    """The form of the name decides, so a mistyped path to a GGUF file is never sent to the hub."""
+    found = _ON_HUB.fullmatch(name)
+    if name.lower().endswith(_SUFFIX) and not (found and found["file"]):
+        return Path(name).expanduser().absolute()
+    if not found:
+        raise UsageError(
+            f"cannot read the seat local:{name}. Write local:PATH.gguf, local:OWNER/REPO:FILE.gguf or local:OWNER/REPO."
+        )
+    return HubModel(found["repo"], found["file"])
+
+
+def pin_path(name: str) -> str:
+    """The same name, in a form that works from any folder."""
+    model = locate(name)
+    return str(model) if isinstance(model, Path) else name
