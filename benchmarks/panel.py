@@ -22,6 +22,7 @@ from blindread.log.panel import Divergence
 Row = dict[str, Any]
 
 SEED = 4
+TUNING_SAMPLE = 40
 RESAMPLES = 2000
 BRIEFS = {
     "reqeval_train": "You must build a system that meets this requirement.",
@@ -37,6 +38,12 @@ def load(data: Path, name: str) -> list[Row]:
 
 
 def balanced(rows: Sequence[Row], size: int) -> list[Row]:
+    """Half of each label, from the rows that were not looked at while the prompt was written."""
+    seen = _drawn(rows, TUNING_SAMPLE)
+    return _drawn([row for row in rows if row not in seen], size)
+
+
+def _drawn(rows: Sequence[Row], size: int) -> list[Row]:
     chance = random.Random(SEED)
     halves = ([row for row in rows if bool(row["ambiguous"]) == label] for label in (True, False))
     sample = [row for half in halves for row in chance.sample(half, min(size // 2, len(half)))]
@@ -123,13 +130,14 @@ async def main() -> int:
     parser.add_argument("--tier", action="append", required=True, metavar="NAME=SEAT")
     parser.add_argument("--set", action="append", choices=list(BRIEFS))
     parser.add_argument("--sample", type=int, default=60, help="texts from each set")
+    parser.add_argument("--readers", action="append", metavar="N|NAME=N")
     parser.add_argument("--comparator")
     parser.add_argument("--store")
     given = parser.parse_args()
     status = 0
     for name in given.set or BRIEFS:
         rows = (paired_levels if name == "onestop" else balanced)(load(given.data, name), given.sample)
-        seats = {"tiers": given.tier, "comparator": given.comparator, "store": given.store}
+        seats = {"tiers": given.tier, "readers": given.readers, "comparator": given.comparator, "store": given.store}
         reports = [
             await blindread.apanel(
                 blindread.Text(row["text"], "a.txt"), brief=BRIEFS[name], lang="en", notes_in="en", **seats

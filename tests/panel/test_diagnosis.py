@@ -16,7 +16,7 @@ from blindread.grouping.diagnosis import Tally, diagnose
         ([[3, 0], [0, 3]], {}, "complex"),
         ([[3, 3]], {"rival_shares": [0.4, 0.2, 0.3]}, "ambiguous"),
         ([[3, 2], [0, 1]], {"rival_shares": [0.4, 0.4]}, "ambiguous"),
-        ([[3, 3]], {"rival_shares": [0.1, 0.2, 0.1]}, "clear"),
+        ([[3, 3]], {"rival_shares": [0.1, 0.2, 0.3]}, "clear"),
         ([[1, 0]], {"rival_shares": [0.5]}, "clear"),
         ([[0, 1]], {}, "clear"),
         ([[0, 1], [0, 2]], {}, "undetermined"),

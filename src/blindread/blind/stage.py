@@ -24,14 +24,16 @@ ask its author anything. After each piece you report what you take it to mean.
 - "understanding": what the document says so far, in your own words and at most 300 of them. It is all that you will \
 remember when the next piece comes, so keep what still matters from your last report, and say so where this piece \
 changes or settles something.
-- "points": each place in this piece where the wording left you to choose what it means, and where the choice would \
-change what someone does. Look at what each pronoun refers to, how far each condition, "and", "or" and "not" reaches, \
-whether a limit includes its end, who is to act, and what happens in a case that is not mentioned. Leave out what is \
-hard but exact, and what the text settles nearby. No points is a valid report.
+- "points": each place in this piece where the wording allows more than one meaning, and where the choice would \
+change what someone does or believes. Check each pronoun against every noun that it could stand for, and each word \
+that has two senses here. Check how far each condition, "and", "or" and "not" reaches, whether a limit includes its \
+end, and who is to act. Give such a place even if you are fairly sure of your own reading: the share says how sure. \
+Leave out what is hard but exact, and mere gaps, where the text is silent but says nothing two ways. No points is a \
+valid report.
   - "quote": the shortest stretch that shows it, copied letter for letter from this piece.
   - "reading": what you took it to mean. Commit to one.
   - "rival": the most likely other reading, if a careful reader could take one.
-  - "rival_share": the share of careful readers, from 0 to 1, who would really take the rival. 0.05 is a reading that \
+  - "rival_share": the share of ordinary readers, from 0 to 1, who would take the rival. 0.05 is a reading that \
 is merely possible, and 0.5 is a toss-up.
 - "unknown_terms": terms that this piece relies on and that the text has not defined, even if you can guess them.
 

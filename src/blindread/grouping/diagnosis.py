@@ -8,8 +8,8 @@ from typing import Literal, get_args
 Diagnosis = Literal["misread", "ambiguous", "complex", "undetermined", "clear"]
 WORST_FIRST: tuple[Diagnosis, ...] = get_args(Diagnosis)
 
-MANY = 0.3
-"""The share of readers from which a rival reading makes a passage ambiguous."""
+MANY = 0.2
+"""A rival makes a passage ambiguous above this share. A reader who has taken a side gives the other 0.5 at the most."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +34,7 @@ def has_quorum(answered: int, planned: int) -> bool:
 
 def expected_rival_share(tally: Tally) -> float:
     """What the strongest tier expects. It has an expectation only if most of its readers name a rival."""
-    return fmean(tally.rival_shares) if has_quorum(len(tally.rival_shares), tally.answered) else 0.0
+    return round(fmean(tally.rival_shares), 6) if has_quorum(len(tally.rival_shares), tally.answered) else 0.0
 
 
 def diagnose(tally: Tally) -> Diagnosis:
@@ -46,7 +46,7 @@ def diagnose(tally: Tally) -> Diagnosis:
         return "undetermined"
     if len(taken) == 1 and tally.meant not in (None, *taken):
         return "misread"
-    if round(expected_rival_share(tally), 6) >= MANY:
+    if expected_rival_share(tally) > MANY:
         return "ambiguous"
     if len(taken) > 1:
         return "complex" if by_strongest else "undetermined"

@@ -60,7 +60,7 @@ class Points:
             rival_shares=[each.rival_share or 0 for each in rivals],
             meant=next((index for index, each in enumerate(readings) if each.meant), None),
         )
-        if len(readings) == 1 and (share := round(expected_rival_share(tally), 6)) >= MANY:
+        if len(readings) == 1 and (share := expected_rival_share(tally)) > MANY:
             rival = max(rivals, key=lambda each: each.rival_share or 0).rival or ""
             readings.append(self._reading(rival, []).model_copy(update={"expected_share": round(share, 2)}))
         return Divergence(
