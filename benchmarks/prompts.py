@@ -137,9 +137,9 @@ class Bench:
     async def _gemba(self, excerpt: Excerpt, run: str) -> Said | None:
         store, settings = self._driver.store, self._driver.settings
         call = gemba_call(excerpt.source, excerpt.text, str(excerpt.lang))
-        asker = Asker(store, runs.load(store, run).started, settings.concurrency, settings.timeout)
+        asker = Asker(store, runs.load(store, run), settings.limits)
         try:
-            answer = await asker.ask(settings.seat(self._seats.gemba, "judge"), call, 0, unless=lambda: False)
+            answer = await asker.ask(settings.seat(self._seats.gemba, "judge"), call, "-", 0, unless=lambda: False)
         except AwaitingAnswerError:
             self.waiting += 1
             return None

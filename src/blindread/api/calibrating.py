@@ -3,25 +3,15 @@
 import asyncio
 import os
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Unpack
 
 from blindread.api.options import Options, blocking, driver_for
-from blindread.calibration import labelled
-from blindread.calibration.exams import Exam, Labelled, Planted, bundled
 from blindread.calibration.intervals import rate
 from blindread.calibration.report import Calibration
 from blindread.errors import UsageError
-from blindread.jobs import calibrate as job
-from blindread.jobs.driver import Driver
-from blindread.jobs.files import Hints, Source, Text
-from blindread.jobs.page import Page
+from blindread.jobs.files import Source
 from blindread.log import records
 from blindread.log.plans import Reviewing
-from blindread.text.sections import split
-
-_FAULTS, _SEGMENTS = 60, 90
-_PASSAGE_BYTES = 1500
 
 
 async def acalibrate(
@@ -41,6 +31,8 @@ async def acalibrate(
     """
     if text is not None and data is not None:
         raise UsageError("give --text or --data, and not both.")
+    if options.get("detach"):
+        raise UsageError("a calibration is no run, and cannot be handed to workers. Leave out detach.")
     if sample is not None and sample < 1:
         raise UsageError("--sample must be at least 1.")
     if not seats and (text, data, lang, sample) != (None,) * 4:
@@ -49,7 +41,9 @@ async def acalibrate(
         settings, result = driver.settings, Calibration()
         reviewers = settings.distinct_seats([seats] if isinstance(seats, str) else seats)
         if reviewers:
-            exam = await asyncio.to_thread(_exam, driver, text, data, sample, seed)
+            from blindread.jobs import calibrate as job  # other commands start sooner without it
+
+            exam = await asyncio.to_thread(job.set_exam, driver, text, data, sample, seed)
             reviewing = Reviewing(reviewers=reviewers, purpose="", notes_in=settings.notes_language)
             result = await job.calibrate(driver, exam, reviewing)
         confirmed = {
@@ -58,24 +52,6 @@ async def acalibrate(
             if not reviewers or name in (seat.name for seat in reviewers)
         }
     return result.model_copy(update={"confirmed": confirmed})
-
-
-def _exam(
-    driver: Driver, text: Source | None, data: str | os.PathLike[str] | None, sample: int | None, seed: int
-) -> Exam:
-    lang = driver.settings.lang
-    if data is not None:
-        return Labelled(os.fspath(data), labelled.load(Path(data)), lang, sample or _SEGMENTS, seed)
-    if text is None:
-        lang = lang or "en"
-        text = Text(bundled(lang), "the bundled sample")
-    inputs = driver.files.take(text, Hints(encoding=driver.settings.encoding, lang=lang))
-    if len(inputs) > 1:
-        raise UsageError("--text takes one document. Name a file.")
-    document = driver.files.document(inputs[0])
-    page = Page(inputs[0].path, document, split(document, _PASSAGE_BYTES))
-    passages = list(dict.fromkeys(view.text for view in page.views.values()))
-    return Planted(page.path, passages, lang or page.detect_language(), document.layout, sample or _FAULTS, seed)
 
 
 calibrate = blocking(acalibrate)

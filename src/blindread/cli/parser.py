@@ -209,9 +209,7 @@ def _correct(commands: Any) -> None:
 
 def _calibrate(commands: Any) -> None:
     parser = _command(commands, "calibrate", "measure which reviewer to trust, and at what cost", epilog=_SEATS)
-    parser.add_argument(
-        "seats", nargs="*", metavar="SEAT", help="with none, show how people ruled on each seat's notes"
-    )
+    parser.add_argument("seats", nargs="*", metavar="SEAT", help="with none, show how people ruled on seats' notes")
     parser.add_argument("--text", metavar="PATH", help="clean text to plant faults in (default: a bundled sample)")
     parser.add_argument("--data", metavar="PATH", help="score against the labelled spans in these JSON Lines")
     parser.add_argument("--lang", metavar="TAG", help="the language (default: detected, or English for the sample)")

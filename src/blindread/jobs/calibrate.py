@@ -1,28 +1,56 @@
-"""Giving an exam to some seats. It is no run: only the replies go into the log, where the same exam finds them again."""
+"""Giving an exam to some seats. It is no run: only the replies go into the log, for the same exam to reuse."""
 
+import os
 import time
 from dataclasses import dataclass
+from pathlib import Path
 
 from blindread.blind.review import BlindNote, Passage, Review, review_call
-from blindread.calibration.exams import Exam, Question
+from blindread.calibration import labelled
+from blindread.calibration.exams import Exam, Labelled, Planted, Question, bundled
 from blindread.calibration.intervals import rate
 from blindread.calibration.report import Calibration, SeatResult
-from blindread.errors import AwaitingAnswerError, SeatError
+from blindread.errors import AwaitingAnswerError, SeatError, UsageError
 from blindread.jobs.asker import Answer, Asker, DryAsker
 from blindread.jobs.driver import Driver
+from blindread.jobs.files import Hints, Source, Text
+from blindread.jobs.page import Page
 from blindread.jobs.run import together
 from blindread.log.events import RunStarted, Status
+from blindread.log.history import History
 from blindread.log.plans import Reviewing, ReviewPlan, SeatRef
 from blindread.log.report import Estimate, Usage
 from blindread.log.store import Entry
 from blindread.text.anchor import Found, Span, anchor
+from blindread.text.sections import split
+
+_FAULTS, _SEGMENTS = 60, 90
+_PASSAGE_BYTES = 1500
+
+
+def set_exam(
+    driver: Driver, text: Source | None, data: str | os.PathLike[str] | None, sample: int | None, seed: int
+) -> Exam:
+    lang = driver.settings.lang
+    if data is not None:
+        return Labelled(os.fspath(data), labelled.load(Path(data)), lang, sample or _SEGMENTS, seed)
+    if text is None:
+        lang = lang or "en"
+        text = Text(bundled(lang), "the bundled sample")
+    inputs = driver.files.take(text, Hints(encoding=driver.settings.encoding, lang=lang))
+    if len(inputs) > 1:
+        raise UsageError("--text takes one document. Name a file.")
+    document = driver.files.document(inputs[0])
+    page = Page(inputs[0].path, document, split(document, _PASSAGE_BYTES))
+    passages = list(dict.fromkeys(view.text for view in page.views.values()))
+    return Planted(page.path, passages, lang or page.detect_language(), document.layout, sample or _FAULTS, seed)
 
 
 async def calibrate(driver: Driver, exam: Exam, reviewing: Reviewing) -> Calibration:
     store, settings = driver.store, driver.settings
     plan = ReviewPlan(inputs=(), reviewing=reviewing, section_size=settings.section_size)
-    started = Entry(0, "", "", RunStarted(run="calibration", plan=plan))
-    asker = DryAsker(store, started) if driver.dry else Asker(store, started, settings.concurrency, settings.timeout)
+    history = History(Entry(0, "", "", RunStarted(run="calibration", plan=plan)))
+    asker = DryAsker(store, history) if driver.dry else Asker(store, history, settings.limits)
     try:
         seats = await together(map(_Sitting(driver, asker, exam, reviewing).result, reviewing.reviewers))
     finally:
@@ -72,7 +100,7 @@ class _Sitting:
         text, lang, layout = question
         passage = Passage(text, 1, 1, lang, self.reviewing.notes_in, self.reviewing.purpose, layout)
         try:
-            return await self.asker.ask(seat, review_call(passage), 0, unless=lambda: False)
+            return await self.asker.ask(seat, review_call(passage), self.exam.sample.name, 0, unless=lambda: False)
         except (SeatError, AwaitingAnswerError) as error:
             return error
         finally:

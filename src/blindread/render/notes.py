@@ -28,6 +28,14 @@ def documents(report: Report, out: Terminal) -> Iterator[str]:
                 yield ""
 
 
+def by_rank(report: Report, out: Terminal) -> Iterator[str]:
+    """The notes of all files, the first in rank first, and then the verdicts."""
+    places = {(each.path, section.id): (each, section.line) for each in report.documents for section in each.sections}
+    for note in sorted(report.notes, key=lambda note: note.rank):
+        yield from (*_note(note, *places[note.path, note.section], len(report.reviewers), out), "")
+    yield from documents(report.model_copy(update={"notes": []}), out)
+
+
 def _by_section(items: Iterable[T]) -> defaultdict[tuple[str, str], list[T]]:
     grouped: defaultdict[tuple[str, str], list[T]] = defaultdict(list)
     for item in items:

@@ -11,13 +11,13 @@ from blindread.render.terminal import Terminal, count, table
 _MOST_PLACES = 8
 
 
-def report(report: Report, out: Terminal) -> str:
-    return "\n".join(_lines(report, out))
+def report(report: Report, out: Terminal, *, by_rank: bool = False) -> str:
+    return "\n".join(_lines(report, out, by_rank))
 
 
-def _lines(report: Report, out: Terminal) -> Iterator[str]:
+def _lines(report: Report, out: Terminal, by_rank: bool) -> Iterator[str]:
     if report.estimate:
-        yield from (*_failures(report, out), *_estimate(report.estimate, out))
+        yield from (*_failures(report, out), *estimate(report.estimate, out))
         return
     if isinstance(report, WriteReport) and report.outdated is not None:
         yield from (*_failures(report, out), *results.outdated(report, out))
@@ -28,7 +28,7 @@ def _lines(report: Report, out: Terminal) -> Iterator[str]:
         yield from results.reading(report, out)
     if isinstance(report, PanelReport):
         yield from panel.panel(report, out)
-    for part in (notes.documents, results.your_word, _failures, _totals):
+    for part in (notes.by_rank if by_rank else notes.documents, results.your_word, _failures, _totals):
         yield from part(report, out)
 
 
@@ -73,33 +73,33 @@ def _totals(report: Report, out: Terminal) -> Iterator[str]:
         yield out.paint(panel.totals(report), "bold")
     elif report.reviewers or report.notes:
         yield _found(report, out)
-    spent = f" {_spent(report.usage)}." if report.usage.calls or report.usage.reused else ""
+    used = f" {spent(report.usage)}." if report.usage.calls or report.usage.reused else ""
     status = out.paint(report.status, "green" if report.status == "complete" else "red")
-    yield f"Run {report.run} is {status}.{spent}"
+    yield f"Run {report.run} is {status}.{used}"
     if report.waiting:
         yield f"{count(len(report.waiting), 'request')} to answer: see `blindread inbox list`."
     if report.status in ("incomplete", "waiting"):
         yield f"`blindread resume {report.run}` asks for what is missing."
 
 
-def _spent(usage: Usage) -> str:
+def spent(usage: Usage) -> str:
     parts = [count(usage.calls, "call"), f"{usage.reused:,} reused"]
     if usage.input_tokens or usage.output_tokens:
         parts.append(f"{usage.input_tokens:,} tokens in and {usage.output_tokens:,} out")
     if usage.cost:
-        parts.append(_dollars(usage.cost))
+        parts.append(dollars(usage.cost))
     return ", ".join(parts)
 
 
-def _estimate(estimate: Estimate, out: Terminal) -> Iterator[str]:
+def estimate(expected: Estimate, out: Terminal) -> Iterator[str]:
     rows = [["seat", "calls", "reused", "tokens in", "tokens out", "cost"]]
-    for seat, usage in estimate.seats.items():
+    for seat, usage in expected.seats.items():
         numbers = (f"{each:,}" for each in (usage.calls, usage.reused, usage.input_tokens, usage.output_tokens))
-        rows.append([out.paint(seat), *numbers, _dollars(usage.cost)])
+        rows.append([out.paint(seat), *numbers, dollars(usage.cost)])
     yield from table(rows)
-    cost = "at an unknown cost" if estimate.cost is None else f"for about {_dollars(estimate.cost)}"
-    yield out.paint(f"Dry run: nothing was sent. Expect {count(estimate.calls, 'call')}, {cost}.", "bold")
+    cost = "at an unknown cost" if expected.cost is None else f"for about {dollars(expected.cost)}"
+    yield out.paint(f"Dry run: nothing was sent. Expect {count(expected.calls, 'call')}, {cost}.", "bold")
 
 
-def _dollars(cost: float | None) -> str:
+def dollars(cost: float | None) -> str:
     return "unknown" if cost is None else f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"

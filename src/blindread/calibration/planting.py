@@ -1,0 +1,145 @@
+"""Planting seeded faults in clean text, by the rules in `rules/LANG.toml`."""
+
+import random
+import tomllib
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any
+
+import regex
+import sentencex
+
+from blindread.calibration.labelled import in_turn
+from blindread.calibration.report import KINDS, Kind
+from blindread.calibration.scoring import touches
+from blindread.text import language
+from blindread.text.anchor import Span
+
+FAULTS_PER_COPY = 4
+
+# Where a language has no rules, a long word gives way to another with the same ending.
+_ANY_LANGUAGE = {"wrong word": r"\b(?P<word>(?:\p{Ll}\p{M}*){4,}(?P<like>\p{Ll}{2}))\b"}
+
+
+@dataclass(frozen=True, slots=True)
+class Edit:
+    """A fault that could be planted."""
+
+    kind: Kind
+    passage: int
+    span: Span
+    sentence: Span
+    wrong: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    kind: Kind
+    span: Span
+    right: str
+    longest_note: int
+
+    def is_caught(self, notes: Iterable[Span]) -> bool:
+        """A note that is longer than the fault's sentence does not point at it."""
+        return touches(self.span, (note for note in notes if note[1] - note[0] <= self.longest_note))
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """A passage with some faults in it, or with none."""
+
+    text: str
+    faults: tuple[Fault, ...] = ()
+
+
+def plant(passages: Sequence[str], lang: str, most: int, seed: int) -> list[Copy]:
+    """Copies with up to `most` faults in all, the kinds taking turns, and a clean copy of each passage that is used.
+
+    A copy has at most one fault in a sentence. A short text is used several times over, each time at other places.
+    """
+    dice = random.Random(seed)
+    by_kind = [list(_edits(kind, passages, lang, dice)) for kind in KINDS]
+    usable = sorted({edit.passage for edits in by_kind for edit in edits})
+    used = set(dice.sample(usable, min(len(usable), -(-most // FAULTS_PER_COPY))))
+    shuffled = ([edit for edit in dice.sample(edits, len(edits)) if edit.passage in used] for edits in by_kind)
+    groups: list[list[Edit]] = []
+    for edit in list(in_turn(shuffled))[:most]:
+        if group := next((each for each in groups if _has_room(each, edit)), None):
+            group.append(edit)
+        else:
+            groups.append([edit])
+    copies = [*(_applied(passages[group[0].passage], group) for group in groups), *(Copy(passages[i]) for i in used)]
+    return dice.sample(copies, len(copies))
+
+
+def why_unplanted(kind: Kind, passages: Sequence[str], lang: str) -> str:
+    if kind not in _rules(lang):
+        return f"there are no rules for it in {language.name(lang)}"
+    has_place = any(_edits(kind, passages, lang, random.Random(0)))
+    return "the sample is too small" if has_place else "the rules find no place for it in this text"
+
+
+@cache
+def _rules(lang: str) -> dict[str, Any]:
+    file = files(__package__) / "rules" / f"{language.primary(lang)}.toml"
+    return tomllib.loads(file.read_text(encoding="utf-8")) if file.is_file() else _ANY_LANGUAGE
+
+
+def _edits(kind: Kind, passages: Sequence[str], lang: str, dice: random.Random) -> Iterator[Edit]:
+    if not (rules := _rules(lang).get(kind)):
+        return
+    places = _swaps(rules, passages, dice) if kind == "wrong word" else _rewrites(rules, passages)
+    for index, (start, end), wrong in places:
+        edges = _sentence_edges(passages[index])
+        after = bisect_right(edges, start)
+        if end <= edges[after] and wrong != passages[index][start:end]:
+            yield Edit(kind, index, (start, end), (edges[after - 1], edges[after]), wrong)
+
+
+def _rewrites(rules: dict[str, str], passages: Sequence[str]) -> Iterator[tuple[int, Span, str]]:
+    """Each rule is a pattern and its replacement. Where two match at one place, the first holds."""
+    for index, passage in enumerate(passages):
+        taken: list[Span] = []
+        for pattern, wrong in rules.items():
+            for found in regex.finditer(pattern, passage):
+                if not touches(found.span(), taken):
+                    taken.append(found.span())
+                    yield index, found.span(), found.expand(wrong)
+
+
+def _swaps(pattern: str, passages: Sequence[str], dice: random.Random) -> Iterator[tuple[int, Span, str]]:
+    """The pattern's `word` gives way to another of the text's, which had the same `like` and so fits the grammar."""
+    places = [(index, found) for index, passage in enumerate(passages) for found in regex.finditer(pattern, passage)]
+    alike: dict[str, list[str]] = {}
+    for _, found in places:
+        alike.setdefault(found["like"], []).append(found["word"])
+    for index, found in places:
+        words = alike[found["like"]]
+        if others := [word for word in dice.sample(words, min(len(words), 8)) if word[:4] != found["word"][:4]]:
+            yield index, found.span("word"), others[0]
+
+
+@lru_cache(maxsize=1)
+def _sentence_edges(passage: str) -> list[int]:
+    return sorted(
+        {0, len(passage), *(each["start_index"] for each in sentencex.get_sentence_boundaries("en", passage))}
+    )
+
+
+def _has_room(group: Sequence[Edit], edit: Edit) -> bool:
+    is_apart = all(each.passage == edit.passage and each.sentence != edit.sentence for each in group)
+    return is_apart and len(group) < FAULTS_PER_COPY
+
+
+def _applied(passage: str, edits: Iterable[Edit]) -> Copy:
+    text, at, faults = "", 0, []
+    for edit in sorted(edits, key=lambda each: each.span):
+        (start, end), (opening, close) = edit.span, edit.sentence
+        text += passage[at:start]
+        longest = close - opening + len(edit.wrong) - (end - start)
+        faults.append(Fault(edit.kind, (len(text), len(text) + len(edit.wrong)), passage[start:end], longest))
+        text, at = text + edit.wrong, end
+    return Copy(text + passage[at:], tuple(faults))

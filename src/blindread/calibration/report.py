@@ -1,0 +1,65 @@
+"""What `calibrate --format json` prints and the library returns."""
+
+from typing import Literal, get_args
+
+from pydantic import ConfigDict, Field
+
+from blindread.calibration.intervals import Rate
+from blindread.calibration.scoring import Agreement
+from blindread.log.events import Status
+from blindread.log.record import Record
+from blindread.log.report import Estimate, Usage
+
+Kind = Literal["wrong word", "broken idiom", "flipped negation", "wrong order", "register slip"]
+
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+
+class Sample(Record):
+    """What every seat was given."""
+
+    name: str
+    languages: list[str]
+    seed: int
+    passages: int
+    words: int
+    faults: int = 0
+    segments: int = 0
+    unplanted: dict[str, str] = {}
+    """The kinds of fault that it lacks, and why."""
+
+
+class SeatResult(Record):
+    """Every figure counts only the passages that the seat answered, and is None if there are none to count."""
+
+    seat: str
+    answered: int
+    waiting: int
+    failed: int
+    errors: list[str]
+    caught: Rate | None = None
+    caught_by_kind: dict[str, Rate] = {}
+    notes_per_1000_clean_words: Rate | None = None
+    agreement: Agreement | None = None
+    chance: Agreement | None = None
+    """Of this seat's own notes, thrown at random places."""
+    anchored: Rate | None
+    seconds: float | None
+    """From the first request to the last reply. None unless this command got every reply from the seat itself."""
+    cost: float | None
+    """Of its answers, whichever command paid for them. In US dollars, if known."""
+
+
+class Calibration(Record):
+    model_config = ConfigDict(serialize_by_alias=True)
+
+    schema_version: int = Field(1, serialization_alias="schema")
+    status: Status = "complete"
+    sample: Sample | None = None
+    seats: list[SeatResult] = []
+    flag_everything: Agreement | None = None
+    between_raters: Agreement | None = None
+    confirmed: dict[str, Rate] = {}
+    """For each seat, the share that people confirmed of the notes that they ruled on."""
+    usage: Usage = Usage()
+    estimate: Estimate | None = None

@@ -1,0 +1,73 @@
+import pytest
+
+from blindread.calibration import exams, labelled, planting, scoring
+from blindread.calibration.intervals import bootstrap, rate
+from blindread.calibration.labelled import Excerpt, Segment
+from blindread.calibration.report import KINDS
+from blindread.calibration.words import count_words
+
+
+def segment(text, *spans, **more):
+    marks = [dict(zip(("start", "end", "rater", "severity"), each, strict=False)) for each in spans]
+    return Segment(text=text, spans=marks, **more)
+
+
+def values(*tallies):
+    return [figure and pytest.approx(figure.value) for _, figure in scoring.agreement(tallies)]
+
+
+def test_precision_recall_and_character_f1():
+    excerpt = Excerpt((segment("0123456789", (0, 4)), segment("0123456789", (2, 4), (6, 8), (8, 9, "", "neutral"))))
+    assert values(scoring.tally(excerpt, [(2, 6), (12, 14)])) == [1 / 2, 1 / 3, 2 * 2 / (6 + 8)]
+    assert values(scoring.flag_everything(excerpt)) == [1, 1, 2 * 8 / (20 + 8)]
+    assert values(scoring.tally(excerpt, [])) == [None, 0, 0]
+
+
+def test_chance_is_near_the_share_of_marked_text():
+    excerpt = Excerpt((segment("x" * 1000, (0, 250)),))
+    thrown = scoring.chance(excerpt, [(at, at + 1) for at in range(20)])
+    assert thrown.notes_right / thrown.notes == pytest.approx(0.25, abs=0.05)
+
+
+def test_a_rater_with_no_span_found_no_error():
+    both = Excerpt((segment("0123456789", (0, 4, "a"), raters=["a", "b"]),))
+    assert values(scoring.tally(both, [(0, 4)]))[0] == 0.5
+    assert values(*scoring.between_raters([both, Excerpt((segment("one rater", (0, 3)),))])) == [0, 0, 0]
+
+
+def test_intervals():
+    share = rate(8, 10)
+    assert (share.low, share.high) == pytest.approx((0.490, 0.943), abs=0.001)
+    assert (rate(0, 0), rate(3, 2).low) == (None, None)
+    mean = bootstrap([0, 1] * 50, lambda units: sum(units) / len(units))
+    assert (mean.low, mean.value, mean.high) == pytest.approx((0.4, 0.5, 0.6), abs=0.02)
+
+
+def test_words_are_counted_in_any_script():
+    assert [count_words(each) for each in ("It’s a well-kept - tool.", "工具图书馆 opens", "공구를 빌린다")] == [
+        4,
+        4,
+        2,
+    ]
+
+
+def test_excerpts_hold_consecutive_segments_of_one_system():
+    rows = [segment(f"{system}{n}", doc="d", system=system, seg=n) for n in (4, 1, 2) for system in "ab"]
+    ordered = labelled.excerpts(rows, seed=1)
+    assert sorted(each.text for each in ordered) == ["a1\n\na2", "a4", "b1\n\nb2", "b4"]
+    assert sum(len(each.segments) for each in labelled.take(ordered, 3)) == 3
+
+
+@pytest.mark.parametrize("lang", ["en", "de", "es", "fr", "ko", "ja", "zh"])
+def test_every_kind_is_planted_and_nothing_else_changes(lang):
+    clean = exams.bundled(lang)
+    copies = planting.plant([clean], lang, 20, seed=3)
+    assert sorted(fault.kind for copy in copies for fault in copy.faults) == sorted(KINDS * 4)
+    assert copies == planting.plant([clean], lang, 20, seed=3) != planting.plant([clean], lang, 20, seed=4)
+    for copy in copies:
+        text = copy.text
+        for fault in reversed(copy.faults):
+            start, end = fault.span
+            assert text[start:end] not in ("", fault.right)
+            text = text[:start] + fault.right + text[end:]
+        assert text == clean
