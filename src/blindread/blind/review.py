@@ -25,10 +25,11 @@ nothing, a step that does not follow, words left in another language.
 
 Rules:
 - Do not rewrite the text or offer a version of your own. Say what is wrong and how it reads to you.
-- Note only what you would defend to the author. Leave matters of taste, and wording that is merely plain, \
-technical or unfamiliar to you. If nothing made you stumble, give no notes: that is a valid review.
-- "quote" is copied from the text letter for letter, and is the shortest stretch that shows the fault. If it occurs \
-more than once, add "context": a longer exact passage that holds it once.
+- Note only what is wrong: what a professional editor would have to change before publishing, and the author could \
+not fairly call a choice. Leave what could merely be better, and wording that is plain, heavy, technical or \
+unfamiliar to you. Well-edited text usually has no such fault, and no notes is a valid review.
+- "quote" is copied from the text letter for letter, and holds the words that are wrong and none around them. If it \
+occurs more than once, add "context": a longer exact passage that holds it once.
 - "severity" is "major" if a reader would be misled or lost, and "minor" otherwise.
 - You see one part of the text. Do not fault it for starting or ending where it does, or for a term that another \
 part may explain.

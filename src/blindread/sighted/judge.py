@@ -20,19 +20,21 @@ _SYSTEM = """\
 You hold a source and a version of it in {language}: {relation}. Readers who saw only the version have left notes on \
 it. You have two tasks.
 
-1. Rule on every note, by its id:
-- "confirmed": the fault is real, and the version is to blame.
-- "dismissed": the version is right, and reads as it should.
+1. Rule on every note, by its id. Readers over-report, so be as strict with them as with the version:
+- "confirmed": it is an error that a professional reviser would have to correct, and the version is to blame.
+- "dismissed": the version is acceptable, even if it could be put better.
 - "source": the passage is odd, but faithfully so, because the source is odd there too.
 Give a short "reason". Where you can, give a "fix": the words that should stand in place of the note's quote, and \
 only those.
 
-2. Find what a reader without the source cannot see, however fluent it reads: an "omission", an "addition" or a \
-"mistranslation" (any changed meaning, number, name or force). Repeat no note. Report only what changes the meaning; \
-if nothing does, give no findings.
-- "quote" is copied letter for letter from the version, and is the shortest stretch that shows the fault. For an \
-omission, quote the words next to the gap, or nothing if the version is empty. If the quote occurs more than once, add \
-"context": a longer exact passage that holds it once.
+2. Then compare the two yourself, phrase by phrase, and give every error that no confirmed note covers, however \
+fluent it reads. Its "kind" is "mistranslation" (a changed meaning, sense, number, name, tense or force, or a \
+rendering so literal that it misses the point), "terminology" (not the term that the field uses, or not the one used \
+before), "omission", "addition", or "fluency" (grammar, spelling, or wording that no native writer would use). Give \
+minor errors too, but no matters of taste. If there are none, give no findings.
+- "quote" is copied letter for letter from the version, and holds all the words that are wrong: a whole term, phrase \
+or clause where that is what is wrong. For an omission, quote the words next to the gap, or nothing if the version \
+is empty. If the quote occurs more than once, add "context": a longer exact passage that holds it once.
 - "source_quote" is copied from the source, and is empty for an addition.
 - "severity" is "major" if a reader would be misled, and "minor" otherwise.
 
@@ -77,7 +79,9 @@ class Ruling(Shape):
 class SightedNote(Shape):
     quote: str | None = None
     source_quote: str | None = None
-    kind: Annotated[Words, AnyCase] = Field(max_length=40, examples=["omission", "addition", "mistranslation"])
+    kind: Annotated[Words, AnyCase] = Field(
+        max_length=40, examples=["mistranslation", "terminology", "omission", "addition"]
+    )
     severity: Annotated[Literal["minor", "major"] | None, AnyCase] = None
     comment: Words
     context: str | None = None
