@@ -49,10 +49,12 @@ def review(received: Received) -> str:
 @contextmanager
 def served() -> Iterator[str]:
     """The URL of `blindread serve`, in a process of its own."""
-    with subprocess.Popen([COMMAND, "serve", "--port", "0"], stderr=subprocess.PIPE, text=True) as process:
+    with subprocess.Popen(
+        [COMMAND, "serve", "--port", "0"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
+    ) as process:
         try:
-            assert process.stderr
-            yield process.stderr.readline().split()[-1]
+            assert process.stdout
+            yield process.stdout.readline().split()[-1]
         finally:
             process.terminate()
 

@@ -152,7 +152,7 @@ def test_keys_rule_on_notes_and_a_fix_waits_to_be_accepted(page, site, server):
 
 
 def test_a_half_typed_correction_outlasts_an_update_a_restart_and_a_reload(page, site, server):
-    text = "".join(f"# Step {number}\n\nTurn screw {number} twice.\n\n" for number in range(14))
+    text = "".join(f"# Step {number}\n\nTurn screw {number} twice.{' Then rest.' * 40}\n\n" for number in range(14))
     server.answer = noting(*(note(f"screw {number} ") for number in range(14)))
     report = site.run("review", text)
     show(page, report)

@@ -1,20 +1,18 @@
 // Routes by hash: `#/runs/ID` is a run, and anything else is the start page.
 
-import { openHome } from "./home/page.js";
-import { openRun } from "./run/page.js";
-
 const main = document.querySelector("main");
 let visit;
 
-function route() {
+async function route() {
   visit?.abort();
   visit = new AbortController();
+  const { signal } = visit;
   const root = document.createElement("div");
   main.replaceChildren(root);
   scrollTo(0, 0);
   const [, run] = location.hash.match(/^#\/runs\/(\w+)/) ?? [];
-  if (run) openRun(root, run, visit.signal);
-  else openHome(root, visit.signal);
+  const { openPage } = await import(run ? "./run/page.js" : "./home/page.js");
+  if (!signal.aborted) openPage(root, signal, run);
 }
 
 addEventListener("hashchange", () => {

@@ -6,7 +6,7 @@ import { h, render } from "../lib/dom.js";
 import { openRuns } from "./runs.js";
 import { openStart } from "./start.js";
 
-export async function openHome(root, signal) {
+export async function openPage(root, signal) {
   document.title = "blindread";
   try {
     const config = await get("/config");
@@ -24,7 +24,7 @@ export async function openHome(root, signal) {
       empty(
         "Nothing can be shown",
         problem(error.message),
-        button("Try again", () => openHome(root, signal)),
+        button("Try again", () => openPage(root, signal)),
       ),
     );
   }

@@ -5,7 +5,7 @@ import { h, memo } from "../lib/dom.js";
 import { shownNotes } from "./filters.js";
 import { partView } from "./part.js";
 
-const SET_AT_ONCE = 8;
+const CHARACTERS_SET_AT_ONCE = 4000;
 const CHARACTERS_PER_LINE = 60;
 
 export function documentView(session, signal) {
@@ -33,8 +33,8 @@ export function documentView(session, signal) {
     return memo("div", key, text, () => h("div.part.bare", { style: `--lines: ${lines}`, created }, text));
   }
 
-  function view(part, at) {
-    if (at >= SET_AT_ONCE && !state.drawn.has(part.key)) return bare(part);
+  function view(part) {
+    if (!state.drawn.has(part.key)) return bare(part);
     const notes = shownNotes(part, state);
     const open = notes.map(({ id }) => [id === state.selected, session.drafts.has(`meaning:${id}`)]);
     const inputs = [
@@ -47,7 +47,17 @@ export function documentView(session, signal) {
     return memo("div", part.key, inputs, () => partView(session, part, notes));
   }
 
+  function drawOpening() {
+    let characters = 0;
+    for (const { key, text } of state.parts) {
+      if (characters > CHARACTERS_SET_AT_ONCE) return;
+      state.drawn.add(key);
+      characters += text?.length ?? CHARACTERS_PER_LINE;
+    }
+  }
+
   return () => {
+    drawOpening();
     const { parts, report } = state;
     if (!parts.length)
       return report.status === "running" && empty("Getting started", h("p", "The text appears here as it is read."));
@@ -56,7 +66,7 @@ export function documentView(session, signal) {
     return h(
       "article.document",
       { "aria-label": "Document" },
-      parts.map((part, at) => [name(part, at), view(part, at)]),
+      parts.map((part, at) => [name(part, at), view(part)]),
     );
   };
 }

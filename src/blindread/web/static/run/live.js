@@ -22,6 +22,8 @@ export function follow(run, { signal, onreport, onerror, onconnection }) {
       if (report && before === writes && !signal.aborted) onreport(report);
       // A long report rests as long as it took, which leaves the page and the server time for other work.
       await new Promise((resolve) => setTimeout(resolve, Math.max(LEAST_PAUSE_MS, performance.now() - started)));
+      // Only now, so that the stream's catching up does not delay the first sight of the text.
+      if (report && !events) connect();
     }
     fetching = false;
   }
@@ -46,9 +48,8 @@ export function follow(run, { signal, onreport, onerror, onconnection }) {
     };
   }
 
-  signal.addEventListener("abort", () => events.close());
+  signal.addEventListener("abort", () => events?.close());
   refresh();
-  connect();
 
   /** Sends a change. A report that was asked for before its answer came is older, and is dropped. */
   return async (action, body) => {

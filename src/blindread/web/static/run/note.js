@@ -55,10 +55,16 @@ export function noteCard(session, note, part) {
     [note.severity === "major" && tag("major"), h("span.who", agreement(note, report.reviewers))],
     isOpen && note.remarks.length > 1 ? note.remarks.map(remark) : h("p.comment", { dir: "auto" }, note.comment),
     isOpen && note.where && h("p.hint", note.where),
-    note.ruling && h("p.ruling", { class: note.ruling === "confirmed" && "confirmed" }, ruling(note)),
+    note.ruling &&
+      h(
+        "p.ruling",
+        { class: note.ruling === "confirmed" && "confirmed" },
+        ruling(note),
+        !isOpen && canAccept(note) && h("small", " · has a fix"),
+      ),
     sighted && note.reason && h("p.reason", { dir: "auto" }, note.reason),
     sighted && note.source_quote && h("p.reason", "Source: ", h("q", { dir: "auto" }, note.source_quote)),
-    canAccept(note) && h("p.fix", h("small", "Proposed fix"), h("ins", written(part.lang), note.fix || "∅")),
+    isOpen && canAccept(note) && h("p.fix", h("small", "Proposed fix"), h("ins", written(part.lang), note.fix || "∅")),
     isOpen && actions(session, note, part),
   );
 }
@@ -86,10 +92,9 @@ function actions(session, note, part) {
   const asksSource = part.source && !session.state.sources.has(part.key);
   return h(
     "div.actions",
-    canAccept(note) && button("Accept fix", () => session.accept(note), { class: "primary", "aria-keyshortcuts": "a" }),
+    canAccept(note) && button("Accept", () => session.accept(note), { class: "primary", "aria-keyshortcuts": "a" }),
     rule("Confirm", "confirmed", "c"),
     rule("Dismiss", "dismissed", "d"),
-    asksSource &&
-      button(note.reason ? "Source and reason" : "Source", () => session.toggleSources([part]), { class: "quiet" }),
+    asksSource && button("Source", () => session.toggleSources([part]), { class: "quiet" }),
   );
 }

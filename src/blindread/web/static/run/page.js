@@ -16,7 +16,7 @@ import { createSession } from "./session.js";
 import { troubles } from "./troubles.js";
 import { yourWord } from "./word.js";
 
-export function openRun(root, run, signal) {
+export function openPage(root, signal, run) {
   const send = follow(run, {
     signal,
     onreport,
