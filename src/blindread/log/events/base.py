@@ -1,0 +1,13 @@
+"""The base of all events."""
+
+from typing import ClassVar
+
+from blindread.log.record import Record
+
+
+class Event(Record):
+    types: ClassVar[dict[str, type["Event"]]] = {}
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        Event.types[cls.__name__] = cls

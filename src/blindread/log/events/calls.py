@@ -1,0 +1,32 @@
+"""Requests and replies."""
+
+from typing import Any
+
+from blindread.calls.request import Completion
+from blindread.log.events.base import Event
+
+
+class ReplyRecorded(Event):
+    run: str
+    path: str = ""
+    """The document that it was asked about, as the run names it."""
+    completion: Completion
+
+
+class ReplyRejected(Event):
+    """It was paid for and is never used. Unless this is `final`, the next request asks the seat to mend it."""
+
+    run: str
+    path: str = ""
+    completion: Completion
+    reason: str
+    final: bool
+
+
+class RequestPosted(Event):
+    request: dict[str, Any]
+
+
+class RequestAnswered(Event):
+    id: str
+    reply: str

@@ -1,0 +1,62 @@
+"""The course of a run, from its start to its settling."""
+
+from typing import Literal
+
+from blindread.calls.request import Role
+from blindread.log.events.base import Event
+from blindread.log.plans import Limits, Plan, SeatRef
+
+Status = Literal["complete", "incomplete", "waiting", "running"]
+
+
+class RunStarted(Event):
+    run: str
+    plan: Plan
+    fresh: bool = False
+    """Whether replies from before this event are to be asked for again."""
+
+
+class ReviewerAdded(Event):
+    seat: SeatRef
+
+
+class RunNamedLast(Event):
+    """A person took the run up. A worker that goes on with another does not change what `last` means."""
+
+    run: str
+
+
+class RunQueued(Event):
+    """It was handed to the workers."""
+
+    limits: Limits
+
+
+class RunCancelled(Event):
+    pass
+
+
+class PassStarted(Event):
+    """A process began to ask for whatever is missing. Failures before this are being tried again."""
+
+    run: str
+
+
+class RunSettled(Event):
+    status: Status
+    notes: int
+
+
+class CallFailed(Event):
+    path: str
+    section: str | None = None
+    seat: str | None = None
+    role: Role | None = None
+    error: str
+
+
+class CallWaiting(Event):
+    path: str
+    section: str | None
+    seat: str
+    request: str
