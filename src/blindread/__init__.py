@@ -8,6 +8,7 @@ from blindread.errors import BlindreadError, InputError, ReplyError, StoreError,
 if TYPE_CHECKING:
     from blindread.api import (
         Calibration,
+        Erasure,
         Note,
         PanelReport,
         ReadReport,
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
         calibrate,
         cancel,
         correct,
+        erase,
         export_store,
         import_store,
         inbox_answer,
@@ -43,6 +45,7 @@ if TYPE_CHECKING:
 __all__ = [
     "BlindreadError",
     "Calibration",
+    "Erasure",
     "InputError",
     "Note",
     "PanelReport",
@@ -64,6 +67,7 @@ __all__ = [
     "calibrate",
     "cancel",
     "correct",
+    "erase",
     "export_store",
     "import_store",
     "inbox_answer",

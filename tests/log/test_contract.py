@@ -12,7 +12,7 @@ import pytest
 
 import blindread
 from blindread.log.address import is_postgres, open_store
-from blindread.log.events import RunLinked
+from blindread.log.events import RunLinked, RunNamedLast
 from tests.fakes import COLOURS, cast, note, noting, put, wait_until
 
 
@@ -73,6 +73,27 @@ def test_keys_are_found_by_prefix(store):
     for key in ("ask:1", "ask:2", "got:1", "asks"):
         store.append("s", RunLinked(run=key), key)
     assert (store.keys("ask:", 9), store.keys_without("ask:", "got:")) == (["ask:1", "ask:2"], ["ask:2"])
+
+
+def test_headings_tell_what_came_after_a_number(store):
+    first = store.last_seq()
+    assert first == store.find(RunLinked, "k").seq
+    assert store.headings(first) == []
+    other, own = store.append("t ? 図", RunNamedLast(run="a")).seq, store.append("s", RunLinked(run="b")).seq
+    assert store.last_seq() == own
+    assert store.headings(first) == [(other, "t ? 図", "RunNamedLast"), (own, "s", "RunLinked")]
+    assert [seq for seq, *_ in store.headings(0, ["s", "none"])] == [first, own]
+
+
+def test_an_empty_store_has_no_last_number(address):
+    with open_store(address) as store:
+        assert (store.last_seq(), store.headings(0)) == (0, [])
+
+
+def test_streams_are_found_by_a_word_in_one_kind_of_event(store):
+    for stream, kind in (("z", RunLinked), ("other", RunNamedLast), ("a", RunLinked), ("z", RunLinked)):
+        store.append(stream, kind(run="ab12"))
+    assert (store.streams_mentioning(RunLinked, "ab12"), store.streams_mentioning(RunLinked, "x")) == (["z", "a"], [])
 
 
 def test_a_newer_store_is_refused(store, address):

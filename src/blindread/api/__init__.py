@@ -5,6 +5,7 @@ Each job has a coroutine, `aname`, and a plain function, `name`.
 
 from blindread.api.calibrating import acalibrate, calibrate
 from blindread.api.correcting import acorrect, correct
+from blindread.api.erasing import erase
 from blindread.api.exporting import annotated_file, version_file
 from blindread.api.moving import export_store, import_store
 from blindread.api.paneling import apanel, panel
@@ -16,11 +17,13 @@ from blindread.api.working import cancel
 from blindread.api.writing import awrite, write
 from blindread.calibration.report import Calibration
 from blindread.jobs.files import Text
+from blindread.log.erased import Erasure
 from blindread.log.panel import PanelReport
 from blindread.log.report import Note, ReadReport, Report, WriteReport
 
 __all__ = [
     "Calibration",
+    "Erasure",
     "Note",
     "PanelReport",
     "ReadReport",
@@ -38,6 +41,7 @@ __all__ = [
     "calibrate",
     "cancel",
     "correct",
+    "erase",
     "export_store",
     "import_store",
     "inbox_answer",

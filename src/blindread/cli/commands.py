@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from blindread import api, config
-from blindread.cli import console, stores
+from blindread.cli import console, logs, stores, tokens
 from blindread.errors import InputError, UsageError
 from blindread.jobs.files import MOST_BYTES, Source
 from blindread.render import calibration, exports, safe, text
@@ -150,7 +150,8 @@ def _serve(given: Given, format_: str) -> None:
         console.put(safe.as_json({"url": url}) if format_ == "json" else f"Serving on {url}")
         sys.stdout.flush()
 
-    serve(**given, on_listening=announce)
+    with logs.structured():
+        serve(**given, on_listening=announce)
 
 
 def _init(_: Given, format_: str) -> None:
@@ -173,6 +174,10 @@ _LISTINGS: dict[str, Callable[[Given, str], None]] = {
     "worker": stores.worker,
     "export": stores.export,
     "import": stores.import_,
+    "erase": stores.erase,
+    "token add": tokens.add,
+    "token list": tokens.list_,
+    "token revoke": tokens.revoke,
     "init": _init,
     "serve": _serve,
     "mcp": _mcp,

@@ -252,7 +252,24 @@ def _serve(commands: Any) -> None:
     parser.add_argument(
         "--allow-host", dest="hosts", action="append", metavar="NAME", help="another name that the server goes by"
     )
+    parser.add_argument(
+        "--no-workers", dest="workers", action="store_false", help="drive runs here, even on a Postgres store"
+    )
     _shared(parser)
+    _tokens(commands)
+
+
+def _tokens(commands: Any) -> None:
+    token = _command(commands, "token", "manage the named tokens of a shared server")
+    actions = token.add_subparsers(dest="action", metavar="ACTION", required=True, parser_class=_Parser)
+    add = _command(actions, "add", "make a token, and print it this once")
+    add.add_argument("--role", choices=("viewer", "editor", "admin"), required=True, help="what it may do")
+    listing = _command(actions, "list", "list the tokens' names and roles")
+    revoke = _command(actions, "revoke", "end a token at once")
+    for parser in (add, revoke):
+        parser.add_argument("name", metavar="NAME", help="whose it is")
+    for parser in (add, listing, revoke):
+        _shared(parser)
 
 
 def _mcp(commands: Any) -> None:
@@ -276,5 +293,9 @@ def _stores(commands: Any) -> None:
     import_ = _command(commands, "import", "fill an empty store from an export")
     for parser in (export, import_):
         parser.add_argument("path", nargs="?", default="-", metavar="PATH", help="compressed if .gz (default: a pipe)")
-    for parser in (cancel, worker, export, import_):
+    erase = _command(commands, "erase", "delete a document and all that was derived from it")
+    erase.add_argument("document", metavar="DOCUMENT", help="a file's path, or an upload's name")
+    erase.add_argument("--yes", action="store_true", help="do it; without this, only say what would go")
+    erase.add_argument("--author", metavar="NAME", help="who you are (default: your name in git)")
+    for parser in (cancel, worker, export, import_, erase):
         _shared(parser)

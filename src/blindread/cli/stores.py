@@ -7,7 +7,7 @@ from typing import Any
 
 from blindread import api
 from blindread.api.working import work
-from blindread.cli import console
+from blindread.cli import console, logs
 from blindread.render import safe
 from blindread.render.terminal import count
 
@@ -34,6 +34,23 @@ def cancel(given: dict[str, Any], format_: str) -> None:
     )
 
 
+def erase(given: dict[str, Any], format_: str) -> None:
+    done = api.erase(**given)
+    if format_ == "json":
+        console.put(safe.as_json(done.model_dump(mode="json")))
+        return
+    lines = [
+        "Erased:" if done.erased else "This would erase:",
+        *(f"  {safe.one_line(each)}" for each in done.documents),
+        *(f"  run {each}" for each in done.runs),
+        f"  stored files: {done.files}, replies: {done.replies}, corrections: {done.corrections}",
+    ]
+    if done.shared_files:
+        lines.append(f"Kept, since runs on other documents have the same bytes: {count(done.shared_files, 'file')}.")
+    lines.append("Backups and files on disk are untouched." if done.erased else "Add --yes to do it, for good.")
+    console.put("\n".join(lines))
+
+
 def worker(given: dict[str, Any], _: str) -> None:
-    with suppress(KeyboardInterrupt):  # the first signal drains it, and that is its normal end
+    with logs.structured(), suppress(KeyboardInterrupt):  # the first signal drains it, and that is its normal end
         asyncio.run(work(**given))

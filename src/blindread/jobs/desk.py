@@ -139,14 +139,18 @@ class Desk:
 
     @cached_property
     def _author(self) -> str:
-        if self._given_author:
-            return self._given_author
-        with suppress(OSError, subprocess.SubprocessError):
-            if name := subprocess.check_output(["git", "config", "user.name"], timeout=5).decode(errors="replace"):
-                return name.strip()
-        with suppress(OSError, KeyError):
-            return getpass.getuser()
-        return "unknown"
+        return author_or_user(self._given_author)
+
+
+def author_or_user(given: str | None) -> str:
+    if given:
+        return given
+    with suppress(OSError, subprocess.SubprocessError):
+        if name := subprocess.check_output(["git", "config", "user.name"], timeout=5).decode(errors="replace"):
+            return name.strip()
+    with suppress(OSError, KeyError):
+        return getpass.getuser()
+    return "unknown"
 
 
 def _now() -> str:

@@ -93,7 +93,7 @@ class Files:
 
     def take_one(self, source: Path | Text, how: Hints) -> Input:
         """Whatever keeps its bytes from being had is noted in it, and raised when they are needed."""
-        name = source.name if isinstance(source, Text) else _printable(str(source))
+        name = source.name if isinstance(source, Text) else printable(str(source))
         given = how.format and registry.get(how.format).name
         unknown = "plain" if isinstance(source, Path) and source.is_file() else "markdown"
         file, problem = None, None
@@ -102,7 +102,7 @@ class Files:
         except InputError as error:
             problem = str(error)
         if isinstance(source, Path):
-            document, project = _printable(str(source.resolve())), root_of(source.resolve())
+            document, project = printable(str(source.resolve())), root_of(source.resolve())
         else:
             document, project = f"text:{file if name == '-' else name}", None
         return Input(
@@ -113,7 +113,7 @@ class Files:
             lang=how.lang,
             file=file,
             problem=problem,
-            project=project and _printable(str(project)),
+            project=project and printable(str(project)),
         )
 
     def keep(self, data: bytes) -> str:
@@ -204,6 +204,6 @@ def _bytes_of(source: Path | Text) -> bytes:
     return data
 
 
-def _printable(path: str) -> str:
+def printable(path: str) -> str:
     """File names need not be valid text."""
     return os.fsencode(path).decode(errors="backslashreplace")

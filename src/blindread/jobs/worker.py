@@ -64,7 +64,7 @@ class Worker:
     async def _drive(self, run: str) -> None:
         with PostgresStore(self._url) as store:
             report = await self._driver(store).drive(run)
-        _log.info("Run %s is %s after %d calls.", run, report.status, report.usage.calls)
+        _log.info("A run has ended.", extra={"run": run, "status": report.status, "calls": report.usage.calls})
 
     async def _help(self, run: str, start: int) -> None:
         with PostgresStore(self._url) as store:

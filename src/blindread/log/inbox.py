@@ -3,15 +3,15 @@
 from typing import Any
 
 from blindread.errors import UsageError
-from blindread.log.events import RequestAnswered, RequestPosted
+from blindread.log.events import Event, RequestAnswered, RequestPosted
 from blindread.log.store import Store
 
-_STREAM = "inbox"
+STREAM = "inbox"
 
 
 def post(store: Store, request: dict[str, Any]) -> bool:
     """Put a request into the inbox. False if it was there already."""
-    return store.append(_STREAM, RequestPosted(request=request), f"request:{request['id']}") is not None
+    return store.append(STREAM, RequestPosted(request=request), f"request:{request['id']}") is not None
 
 
 def answer_to(store: Store, request_id: str) -> str | None:
@@ -36,6 +36,13 @@ def find(store: Store, request_id: str) -> dict[str, Any]:
 
 def answer(store: Store, request_id: str, reply: str) -> None:
     """Record an answer. Giving the same one again is harmless."""
-    store.append(_STREAM, RequestAnswered(id=request_id, reply=reply), f"answer:{request_id}")
+    store.append(STREAM, RequestAnswered(id=request_id, reply=reply), f"answer:{request_id}")
     if answer_to(store, request_id) != reply:
         raise UsageError(f"request {request_id} has been answered already. Run the job with --fresh to ask again.")
+
+
+def id_of(event: Event) -> str | None:
+    """The request that an event of the inbox is about."""
+    if isinstance(event, RequestPosted):
+        return str(event.request["id"])
+    return event.id if isinstance(event, RequestAnswered) else None

@@ -1,6 +1,13 @@
 """What a server keeps in the log, so that a restart loses none of it."""
 
+from typing import Literal
+
 from blindread.log.events import Event
+
+WORK, WRITES = "work", "writes"
+"""The streams of accepted work and of idempotency keys."""
+
+Access = Literal["viewer", "editor", "admin"]
 
 
 class WorkAccepted(Event):
@@ -27,3 +34,13 @@ class LinkIssued(Event):
 
     seat: str
     secret: str
+
+
+class TokenIssued(Event):
+    name: str
+    role: Access
+    hash: str
+
+
+class TokenRevoked(Event):
+    hash: str

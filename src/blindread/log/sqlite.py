@@ -111,6 +111,7 @@ class SqliteStore(Store):
             self._query("DROP TRIGGER events_no_delete")
             yield
             self._query(trigger)
+        self._query("VACUUM")  # pages that were split earlier still hold copies of what moved out of them
         self._query("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def try_lock(self, name: str) -> bool:

@@ -12,7 +12,7 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 from pydantic import ValidationError
 
 from blindread.errors import StoreError
-from blindread.log import panel, proposals, served  # noqa: F401 (their events must be known by name)
+from blindread.log import erased, panel, proposals, served  # noqa: F401 (their events must be known by name)
 from blindread.log.events import Event
 
 E_co = TypeVar("E_co", bound=Event, covariant=True)
@@ -116,11 +116,16 @@ class Store(ABC):
                 raise StoreError("that store is not empty. Import into a new one.")
             return sum(len(self._query(_INSERT, row)) for row in rows)
 
-    def erase(self, entries: Iterable[int]) -> None:
-        """The one exception to append-only: delete the events with these sequence numbers, all or none."""
+    def erase(self, entries: Iterable[int], leaving: Iterable[tuple[str, Event]] = ()) -> None:
+        """The one exception to append-only: delete the events with these sequence numbers, all or none.
+
+        `leaving` holds streams and events, which are appended in the same transaction.
+        """
         with self._deletable():
             for seq in entries:
                 self._query("DELETE FROM events WHERE seq = ?", (seq,))
+            for stream, event in leaving:
+                self.append(stream, event)
 
     def read(self, stream: str, after: int = 0) -> list[Entry[Event]]:
         return self._select("stream = ? AND seq > ? ORDER BY seq", stream, after)

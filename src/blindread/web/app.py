@@ -13,9 +13,10 @@ from fastapi.staticfiles import StaticFiles
 
 from blindread import config
 from blindread.api.options import StoreAddress
-from blindread.log.address import open_store
-from blindread.web import downloads, errors, reader, runs
-from blindread.web.auth import Authentication
+from blindread.log.address import is_postgres, open_store
+from blindread.web import admin, downloads, errors, reader, runs
+from blindread.web.access import AccessLog
+from blindread.web.auth import Authentication, Door
 from blindread.web.context import Context
 from blindread.web.feed import Feed
 from blindread.web.guard import Guard
@@ -37,18 +38,23 @@ def _reader_page() -> FileResponse:
     return FileResponse(STATIC / "reader" / "index.html")
 
 
-def create_app(*, store: StoreAddress = None, token: str | None = None, hosts: Collection[str] = ()) -> FastAPI:
-    """Without a `token` it answers only to loopback names. With one, also to any address and to `hosts`."""
+def create_app(
+    *, store: StoreAddress = None, token: str | None = None, hosts: Collection[str] = (), workers: bool = True
+) -> FastAPI:
+    """With neither a `token` nor named ones it answers only to loopback names, and else to any address and `hosts`.
+
+    On a Postgres store it hands runs to the `workers`.
+    """
     settings = config.load(store=store and os.fspath(store))
     address, offer = settings.store_address, Offer.of(settings)
 
     @asynccontextmanager
-    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, Context]]:
-        with open_store(address) as log, working(log, address) as work:
-            feed = Feed(log)
+    async def lifespan(_: FastAPI) -> AsyncIterator[dict[str, object]]:
+        with open_store(address) as log, working(log, address, detach=workers and is_postgres(address)) as work:
+            feed, door = Feed(log), Door(log, token or None)
             polling = asyncio.create_task(feed.poll())
             try:
-                yield {"context": Context(address, log, offer, work, feed)}
+                yield {"context": Context(address, log, offer, work, feed, door), "asks_for_token": door.is_shut()}
             finally:
                 polling.cancel()
 
@@ -63,12 +69,14 @@ def create_app(*, store: StoreAddress = None, token: str | None = None, hosts: C
         generate_unique_id_function=lambda route: route.name,
     )
     described = [Security(HTTPBearer(auto_error=False))]  # for OpenAPI: `Authentication` does the checking
-    for router in (runs.router, downloads.router, reader.router):
+    for router in (runs.router, downloads.router, reader.router, admin.router):
         app.include_router(router, prefix="/api/v1", dependencies=described)
-    app.include_router(reader.linked, prefix="/api/v1")
+    for router in (reader.linked, admin.public):
+        app.include_router(router, prefix="/api/v1")
     app.include_router(_pages)
     app.mount("/static", StaticFiles(directory=STATIC))
     errors.install(app)
-    app.add_middleware(Authentication, token=token or None)
-    app.add_middleware(Guard, hosts={each.lower() for each in hosts} if token else (), any_address=bool(token))
+    app.add_middleware(Authentication)
+    app.add_middleware(Guard, hosts={each.lower() for each in hosts})
+    app.add_middleware(AccessLog)
     return app

@@ -1,44 +1,85 @@
-"""Who may use the server."""
+"""Who may use the server, and for what."""
 
+import asyncio
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from blindread.web.errors import error
+from blindread.errors import StoreError
+from blindread.log import tokens
+from blindread.log.served import Access
+from blindread.log.store import Store
+from blindread.web.errors import error, response_for
 
 OPEN_PATHS = ("/static/", "/reader/", "/api/v1/reader/")
 """The pages' own files hold no data, and a reader's link is its own credential."""
+HEALTH_PATH = "/api/v1/health"
 _COOKIE_SECONDS = 30 * 24 * 3600
+
+
+class Caller(NamedTuple):
+    name: str | None
+    """None for the server's owner."""
+    role: Access
+
+
+@dataclass(frozen=True, slots=True)
+class Door:
+    store: Store
+    token: str | None = field(repr=False)
+    """The owner's."""
+
+    def is_shut(self) -> bool:
+        """Revoking the last named token does not open it again."""
+        return bool(self.token or tokens.load(self.store))
+
+    async def admit(self, offered: str) -> Caller | None:
+        """The store is asked each time, so that a revocation holds at once on every server."""
+        if self.token and secrets.compare_digest(offered.encode(), self.token.encode()):
+            return Caller(None, "admin")
+        named = await asyncio.to_thread(tokens.load, self.store)
+        if not (self.token or named):
+            return Caller(None, "admin")
+        return next((Caller(each.name, each.role) for each in named if each.admits(offered)), None)
 
 
 @dataclass(frozen=True, slots=True)
 class Authentication:
-    """Middleware, so that nothing of a stranger's request is parsed. With no token, everyone is the owner."""
+    """Middleware, so that nothing of a stranger's request is parsed, and no route can forget to refuse a viewer."""
 
     app: ASGIApp
-    token: str | None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        answer = self._intercept(Request(scope)) if scope["type"] == "http" else None
+        try:
+            answer = await _intercept(Request(scope)) if scope["type"] == "http" else None
+        except StoreError as fault:
+            answer = response_for(fault)
         await (answer or self.app)(scope, receive, send)
 
-    def _intercept(self, request: Request) -> Response | None:
-        path: str = request.scope["path"]
-        if self.token is None or path.startswith(OPEN_PATHS):
-            return None
-        if path == "/" and self._accepts(offered := request.query_params.get("token", "")):
-            return _signed_in(request, offered)
-        scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
-        if self._accepts(bearer if scheme.lower() == "bearer" else request.cookies.get(_cookie(request), "")):
-            return None
-        advice = "this server needs its token. Open /?token=TOKEN once, or send Authorization: Bearer TOKEN."
-        return error(401, advice, headers={"WWW-Authenticate": "Bearer"})
 
-    def _accepts(self, offered: str) -> bool:
-        return bool(self.token and secrets.compare_digest(offered.encode(), self.token.encode()))
+async def _intercept(request: Request) -> Response | None:
+    path: str = request.scope["path"]
+    door: Door = request.state.context.door
+    if path == HEALTH_PATH or path.startswith(OPEN_PATHS):
+        return None
+    if path == "/" and (offered := request.query_params.get("token")) and await door.admit(offered):
+        return _signed_in(request, offered)
+    request.state.caller = caller = await door.admit(credential(request))
+    if caller is None:
+        advice = "this server needs a valid token. Open /?token=TOKEN once, or send Authorization: Bearer TOKEN."
+        return error(401, advice, headers={"WWW-Authenticate": "Bearer"})
+    if caller.role == "viewer" and request.method not in ("GET", "HEAD"):
+        return error(403, "a viewer can only read. Ask for an editor's token.")
+    return None
+
+
+def credential(request: Request) -> str:
+    scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
+    return bearer if scheme.lower() == "bearer" else request.cookies.get(_cookie(request), "")
 
 
 def _cookie(request: Request) -> str:

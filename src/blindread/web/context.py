@@ -7,6 +7,7 @@ from fastapi import Depends, HTTPException, Request
 
 from blindread.log import runs
 from blindread.log.store import Store
+from blindread.web.auth import Caller, Door
 from blindread.web.feed import Feed
 from blindread.web.offer import Offer
 from blindread.web.work import Work
@@ -19,6 +20,7 @@ class Context:
     offer: Offer
     work: Work
     feed: Feed
+    door: Door
 
 
 async def _context(request: Request) -> Context:
@@ -27,6 +29,14 @@ async def _context(request: Request) -> Context:
 
 
 Served = Annotated[Context, Depends(_context)]
+
+
+async def _caller(request: Request) -> Caller:
+    caller: Caller = request.state.caller
+    return caller
+
+
+Calling = Annotated[Caller, Depends(_caller)]
 
 
 def known_run(run: str, served: Served) -> str:

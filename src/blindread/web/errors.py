@@ -39,6 +39,7 @@ def response_for(fault: Exception) -> JSONResponse:
             message = "; ".join(list(faults)[:_MOST_FAULTS]).replace("Value error, ", "")
             return error(422, message.encode(errors="replace").decode())
         case StoreError():
+            logging.getLogger("blindread").error("The store cannot be used.", exc_info=fault)
             return error(503, "the store cannot be used. The server's output says why.", "store_unavailable")
         case BlindreadError():
             return error(400, str(fault), "bad_input" if isinstance(fault, InputError) else "bad_usage")
@@ -47,8 +48,6 @@ def response_for(fault: Exception) -> JSONResponse:
 
 def install(app: FastAPI) -> None:
     async def handle(_: Request, fault: Exception) -> JSONResponse:
-        if isinstance(fault, StoreError):
-            logging.getLogger("blindread").error("%s", fault)
         return response_for(fault)
 
     for kind in (HTTPException, RequestValidationError, BlindreadError, Exception):

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from typing import NamedTuple
 
 from blindread.errors import StoreError
@@ -28,8 +28,8 @@ class Feed:
             await asyncio.sleep(POLL_SECONDS)
             try:
                 news = await asyncio.to_thread(self._store.headings, self._seq)
-            except StoreError as error:
-                logging.getLogger("blindread").warning("%s", error)
+            except StoreError:
+                logging.getLogger("blindread").warning("The store cannot be polled.", exc_info=True)
                 continue
             for seq, stream, kind in news:
                 self._seq = seq
@@ -37,7 +37,7 @@ class Feed:
                     if stream in streams:
                         queue.put_nowait(Sign(seq, kind))
 
-    async def follow(self, streams: Sequence[str], after: int) -> AsyncIterator[Sign]:
+    async def follow(self, streams: Sequence[str], after: int) -> AsyncGenerator[Sign, None]:
         """Each later event of these streams, once and in order. It listens before it catches up, to leave no gap."""
         queue: asyncio.Queue[Sign] = asyncio.Queue()
         self._listeners[queue] = frozenset(streams)

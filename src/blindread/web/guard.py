@@ -46,7 +46,6 @@ class Guard:
 
     app: ASGIApp
     hosts: Collection[str]
-    any_address: bool
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -55,19 +54,19 @@ class Guard:
         send = _with_headers(send, "no-cache" if path.startswith("/static/") else "no-store")
         limit = READER_BODY_BYTES if path.startswith("/api/v1/reader/") else BODY_BYTES
         try:
-            self._check_host(headers.get("Host", ""))
+            self._check_host(headers.get("Host", ""), asks_for_token=scope["state"]["asks_for_token"])
             _check_origin(headers, path)
             _check_size(int(headers.get("Content-Length", 0)), limit)
         except HTTPException as refusal:
             return await response_for(refusal)(scope, receive, send)
         return await self.app(scope, _limited(receive, limit), send)
 
-    def _check_host(self, header: str) -> None:
+    def _check_host(self, header: str, *, asks_for_token: bool) -> None:
         try:
             host = urlsplit(f"//{header}").hostname or ""
         except ValueError:
             host = ""
-        if not (is_loopback(host) or host in self.hosts or (self.any_address and _is_address(host))):
+        if not (is_loopback(host) or (asks_for_token and (host in self.hosts or _is_address(host)))):
             raise HTTPException(403, "this server does not go by that name. Its owner can add one with --allow-host.")
 
 

@@ -7,8 +7,8 @@ from typing import Annotated
 
 from fastapi import Depends, Header, HTTPException, Request
 
-from blindread.log.served import WriteServed
-from blindread.web.context import Served
+from blindread.log.served import WRITES, WriteServed
+from blindread.web.context import Calling, Served
 
 
 class Idempotency:
@@ -16,11 +16,12 @@ class Idempotency:
         self,
         request: Request,
         served: Served,
+        caller: Calling,
         idempotency_key: Annotated[str | None, Header(min_length=1, max_length=255)] = None,
     ) -> None:
         self._request = request
         self._store = served.store
-        self._key = idempotency_key
+        self._key = f"{caller.name}:{idempotency_key}" if caller.name and idempotency_key else idempotency_key
 
     async def __call__(self, write: Callable[[], Awaitable[str]]) -> str:
         """The id of the run that `write` acts on. A write that fails leaves its key free."""
@@ -34,7 +35,7 @@ class Idempotency:
                     raise HTTPException(409, "this Idempotency-Key was used for another request. Send a new one.")
                 return earlier.event.run
             run = await write()
-            await asyncio.to_thread(self._store.append, "writes", WriteServed(fingerprint=fingerprint, run=run), key)
+            await asyncio.to_thread(self._store.append, WRITES, WriteServed(fingerprint=fingerprint, run=run), key)
             return run
 
 

@@ -17,7 +17,7 @@ from blindread.log.store import Store
 from blindread.render.exports.html.direction import Direction, direction
 from blindread.seats import registry
 from blindread.web import links
-from blindread.web.context import Context, RunId, Served
+from blindread.web.context import Calling, Context, RunId, Served
 from blindread.web.quoting import quote_for
 from blindread.web.uploads import Body
 
@@ -66,8 +66,10 @@ LinkedSeat = Annotated[str, Depends(_seat)]
 
 
 @router.get("/runs/{run}/links")
-def list_links(run: RunId, served: Served, request: Request) -> list[Link]:
-    """The private link of each `inbox:` reviewer."""
+def list_links(run: RunId, served: Served, caller: Calling, request: Request) -> list[Link]:
+    """The private link of each `inbox:` reviewer. A viewer gets none, since a link can write."""
+    if caller.role == "viewer":
+        return []
     reviewing = runs.load(served.store, run).reviewing
     seats = (
         [each.name for each in reviewing.reviewers if registry.parse(each.spec).kind == "inbox"] if reviewing else []
@@ -93,8 +95,8 @@ async def answer_request(request: str, body: Answer, seat: LinkedSeat, served: S
     for run in await asyncio.to_thread(_waiting_for, served.store, request):
         try:
             await served.work.resume(run)
-        except BlindreadError as error:  # it may name a file, so it is not for the reader
-            logging.getLogger("blindread").warning("run %s cannot go on: %s", run, error)
+        except BlindreadError:  # it may name a file, so it is not for the reader
+            logging.getLogger("blindread").warning("A run cannot go on.", exc_info=True, extra={"run": run})
 
 
 def _record(served: Context, seat: str, request: str, answer: Answer) -> bool:

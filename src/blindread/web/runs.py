@@ -3,17 +3,20 @@
 import asyncio
 import json
 from collections.abc import AsyncIterator
+from contextlib import aclosing
 from functools import partial
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Header, Query, Response
+from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BaseModel
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from blindread import api
-from blindread.log import corrections, proposals, runs
+from blindread.log import corrections, proposals, runs, tokens
 from blindread.log.report import RunSummary
-from blindread.web.context import Context, RunId, Served, known_run
+from blindread.log.served import Access, TokenIssued, TokenRevoked
+from blindread.web.auth import credential
+from blindread.web.context import Calling, Context, RunId, Served, known_run
 from blindread.web.idempotency import Once
 from blindread.web.jobs import Seat, Short, Start
 from blindread.web.offer import Offer
@@ -23,6 +26,12 @@ router = APIRouter(tags=["runs"])
 
 _REPORT = api.Report | api.WriteReport | api.PanelReport | api.ReadReport
 _ACCEPTED: dict[str, Any] = {"status_code": 202, "response_model": _REPORT}
+
+
+class Config(Offer):
+    name: str | None
+    """Of the caller's token, if it is a named one."""
+    role: Access
 
 
 class Page(BaseModel):
@@ -48,9 +57,9 @@ class NewCorrection(Body):
 
 
 @router.get("/config")
-async def config(served: Served) -> Offer:
-    """The seats that a request may name, the defaults and the limits."""
-    return served.offer
+async def config(served: Served, caller: Calling) -> Config:
+    """The seats that a request may name, the defaults, the limits, and who is asking."""
+    return Config(**dict(served.offer), name=caller.name, role=caller.role)
 
 
 @router.post("/runs", **_ACCEPTED, responses={200: {"model": _REPORT, "description": "A dry run's estimate"}})
@@ -77,15 +86,24 @@ def show_run(run: RunId, served: Served) -> Response:
 
 
 @router.get("/runs/{run}/events", response_class=EventSourceResponse)
-def follow_run(run: RunId, served: Served, last_event_id: Annotated[int, Header(ge=0, lt=2**63)] = 0) -> Response:
-    """One message for each event of the run and each correction of its documents. The stream does not end."""
+def follow_run(
+    run: RunId, served: Served, request: Request, last_event_id: Annotated[int, Header(ge=0, lt=2**63)] = 0
+) -> Response:
+    """One message for each event of the run and each correction of its documents. It ends when the token does."""
     documents = {each.document for each in runs.load(served.store, run).inputs}
     streams = [runs.run_stream(run), *map(corrections.stream, documents), *map(proposals.stream, documents)]
+    after = min(last_event_id, served.store.last_seq())  # or an id from the future would skip a revocation
 
     async def messages() -> AsyncIterator[ServerSentEvent]:
+        if not await served.door.admit(credential(request)):
+            return
         yield ServerSentEvent(comment="open", retry=1000)
-        async for sign in served.feed.follow(streams, last_event_id):
-            yield ServerSentEvent(json.dumps(sign._asdict()), id=str(sign.seq))
+        async with aclosing(served.feed.follow([*streams, tokens.STREAM], after)) as signs:
+            async for sign in signs:
+                if sign.type not in (TokenIssued.__name__, TokenRevoked.__name__):
+                    yield ServerSentEvent(json.dumps(sign._asdict()), id=str(sign.seq))
+                elif not await served.door.admit(credential(request)):
+                    return
 
     return EventSourceResponse(messages(), send_timeout=60)
 
@@ -104,11 +122,12 @@ async def add_reviewer(run: RunId, body: NewReviewer, served: Served, once: Once
 
 
 @router.post("/runs/{run}/corrections", **_ACCEPTED)
-async def correct_run(run: RunId, body: NewCorrection, served: Served, once: Once) -> Response:
+async def correct_run(run: RunId, body: NewCorrection, served: Served, caller: Calling, once: Once) -> Response:
     """Give your word. It shows at once, and the re-read follows."""
 
     async def write() -> str:
-        report = await served.work.finish(partial(api.acorrect, run, **body.model_dump(), wait=False))
+        correct = partial(api.acorrect, run, **body.model_dump(), author=caller.name, wait=False)
+        report = await served.work.finish(correct)
         rejected = body.withdraw and not any(each.id.startswith(body.withdraw) for each in report.corrections)
         return run if rejected else await served.work.resume(run)  # a rejected proposal changes nothing to read
 

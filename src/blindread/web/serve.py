@@ -10,6 +10,7 @@ from fastapi import FastAPI
 from blindread.api.options import StoreAddress, store_at
 from blindread.errors import UsageError
 from blindread.web.app import create_app
+from blindread.web.auth import Door
 from blindread.web.guard import is_loopback
 
 
@@ -20,19 +21,21 @@ def serve(
     token: str | None = None,
     hosts: Sequence[str] | None = None,
     store: StoreAddress = None,
+    workers: bool = True,
     on_listening: Callable[[str], None],
 ) -> None:
     """Serve until interrupted. `on_listening` is told the URL."""
     token = token or os.environ.get("BLINDREAD_TOKEN") or None
-    if token is None and (hosts or not is_loopback(host)):
+    with store_at(store) as log:
+        asks_for_token = Door(log, token).is_shut()
+    if not asks_for_token and (hosts or not is_loopback(host)):
         raise UsageError(
-            "a server that others can reach needs a token. Set BLINDREAD_TOKEN to a long random one, such as "
-            "`openssl rand -hex 24` prints."
+            "a server that others can reach needs a token. Make one with `blindread token add NAME --role admin`, "
+            "or set BLINDREAD_TOKEN to a long random one."
         )
     if token and not (token.isascii() and token.isprintable() and " " not in token):
         raise UsageError("a token is ASCII with no spaces, so that it fits in a header. Choose another.")
-    store_at(store).close()  # refuses a store that cannot be used, in plain words
-    app = create_app(store=store, token=token, hosts=[host, *(hosts or ())])
+    app = create_app(store=store, token=token, hosts=[host, *(hosts or ())], workers=workers)
     with listen(host, port) as listener:
         on_listening(f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/")
         server_for(app).run([listener])
@@ -46,5 +49,6 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def server_for(app: FastAPI) -> uvicorn.Server:
-    """There is no access log, since tokens and readers' links are in URLs."""
-    return uvicorn.Server(uvicorn.Config(app, log_level="warning", access_log=False, timeout_graceful_shutdown=2))
+    """Uvicorn's own access log is off, since tokens and readers' links are in URLs."""
+    config = uvicorn.Config(app, log_config=None, log_level="warning", access_log=False, timeout_graceful_shutdown=2)
+    return uvicorn.Server(config)

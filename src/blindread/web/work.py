@@ -11,21 +11,25 @@ from functools import partial
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from blindread import api
-from blindread.log.served import WorkAccepted, WorkEnded
+from blindread.log.served import WORK, WorkAccepted, WorkEnded
 from blindread.log.store import Store
 from blindread.web.jobs import Job
 
-_STREAM, _ACCEPTED, _ENDED = "work", "work-accepted:", "work-ended:"
+_ACCEPTED, _ENDED = "work-accepted:", "work-ended:"
 _log = logging.getLogger("blindread")
 
 
 class Work:
-    """Jobs share an event loop on a thread of their own, so that parsing a long document holds up no request."""
+    """Jobs share an event loop on a thread of their own, so that parsing a long document holds up no request.
 
-    def __init__(self, store: Store, address: str, portal: BlockingPortal) -> None:
+    With `detach`, a job here only hands its run to the workers.
+    """
+
+    def __init__(self, store: Store, address: str, portal: BlockingPortal, *, detach: bool) -> None:
         self._store = store
         self._address = address
         self._portal = portal
+        self._detach = detach
 
     async def start(self, job: Job, reviewers: Sequence[str] = ()) -> str:
         """The run's id, as soon as it is running. What keeps it from starting is raised here."""
@@ -51,34 +55,34 @@ class Work:
         id_ = secrets.token_hex(8)
 
         def accept(run: str) -> None:
-            self._store.append(_STREAM, WorkAccepted(id=id_, run=run, reviewers=reviewers), _ACCEPTED + id_)
+            self._store.append(WORK, WorkAccepted(id=id_, run=run, reviewers=reviewers), _ACCEPTED + id_)
             started.set_result(run)
 
         try:
-            await job(store=self._address, standalone=True, on_start=accept)
+            await job(store=self._address, standalone=True, detach=self._detach, on_start=accept)
         except Exception as error:
             if not started.done():
                 started.set_exception(error)
                 return
-            _log.exception("run %s stopped: %s", started.result(), error)
+            _log.exception("A run has stopped.", extra={"run": started.result()})
         self._end(id_)
 
     async def _go_on(self, work: WorkAccepted) -> None:
         try:
-            await api.aresume(work.run, reviewers=work.reviewers, store=self._address)
-        except Exception as error:
-            _log.exception("run %s stopped: %s", work.run, error)
+            await api.aresume(work.run, reviewers=work.reviewers, store=self._address, detach=self._detach)
+        except Exception:
+            _log.exception("A run has stopped.", extra={"run": work.run})
         self._end(work.id)
 
     def _end(self, id_: str) -> None:
-        self._store.append(_STREAM, WorkEnded(id=id_), _ENDED + id_)
+        self._store.append(WORK, WorkEnded(id=id_), _ENDED + id_)
 
 
 @contextmanager
-def working(store: Store, address: str) -> Iterator[Work]:
+def working(store: Store, address: str, *, detach: bool) -> Iterator[Work]:
     """Takes up what an earlier server left undone. Leaving interrupts the work, for the next server to take up."""
     with start_blocking_portal() as portal:
-        work = Work(store, address, portal)
+        work = Work(store, address, portal, detach=detach)
         work.recover()
         try:
             yield work

@@ -1,0 +1,163 @@
+"""Erasing a document and all that was derived from it: the one exception to append-only."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+
+from blindread.errors import UsageError
+from blindread.log import corrections, inbox, proposals, runs, served, uses
+from blindread.log.erased import DocumentErased, Erasure, Use, UseKept
+from blindread.log.events import (
+    CorrectionMade,
+    CorrectionWithdrawn,
+    Event,
+    FileStored,
+    ReplyRecorded,
+    ReplyRejected,
+    RunLinked,
+    VersionBound,
+)
+from blindread.log.proposals import CorrectionProposed, ProposalRejected
+from blindread.log.served import WorkAccepted, WorkEnded, WriteServed
+from blindread.log.store import Entry, Store
+
+_Remark = CorrectionMade | CorrectionWithdrawn | CorrectionProposed | ProposalRejected
+
+
+def erase(store: Store, names: Sequence[str], author: str, *, dry: bool) -> Erasure:
+    """`names` are what the user may have meant. The store must know exactly one of them."""
+    known = uses.load(store)
+    documents = _with_outputs(_meant(store, known, names), known)
+    ids = sorted({each.run for each in known if each.documents & documents})
+    with ExitStack() as held:
+        for run in () if dry else ids:
+            _hold(store, run, held)
+        reach = _Reach(store, known, documents, set(ids))
+        doomed = reach.events()
+        if not dry:
+            kept = [(uses.KEPT, UseKept(use=each)) for each in reach.kept if store.has(runs.run_stream(each.run))]
+            store.erase(doomed, leaving=[*kept, ("erasures", DocumentErased(author=author))])
+    kinds = list(doomed.values())
+    return Erasure(
+        erased=not dry,
+        documents=sorted(documents),
+        runs=ids,
+        files=kinds.count(FileStored.__name__),
+        replies=kinds.count(ReplyRecorded.__name__) + kinds.count(ReplyRejected.__name__),
+        corrections=kinds.count(CorrectionMade.__name__),
+        events=len(doomed),
+        shared_files=len(reach.shared),
+    )
+
+
+def _meant(store: Store, known: Sequence[Use], names: Sequence[str]) -> str:
+    used = {name for each in known for name in each.documents}
+    found = [name for name in dict.fromkeys(names) if name in used or store.headings(0, _own_streams(name))]
+    if not found:
+        raise UsageError("the store holds no such document. Give a file's path, or an upload's name.")
+    if len(found) > 1:
+        raise UsageError(f"a file and an upload have that name. Give one of: {', '.join(found)}.")
+    return found[0]
+
+
+def _own_streams(document: str) -> list[str]:
+    return [runs.document_stream(document), corrections.stream(document), proposals.stream(document)]
+
+
+def _with_outputs(document: str, known: Sequence[Use]) -> set[str]:
+    found = {document}
+    while more := {each.out for each in known if each.out and each.subjects & found} - found:
+        found |= more
+    return found
+
+
+def _hold(store: Store, run: str, held: ExitStack) -> None:
+    stream = runs.run_stream(run)
+    if is_free := store.try_lock(stream):
+        held.callback(store.unlock, stream)
+    if not is_free or (store.has(stream) and runs.outline(store, run).queued):
+        raise UsageError(f"run {run} is at work on that document. Let it end, or cancel it, and erase again.")
+
+
+class _Reach:
+    """All that goes with some documents. A run goes whole, since its plan names them."""
+
+    def __init__(self, store: Store, known: Sequence[Use], documents: set[str], ids: set[str]) -> None:
+        self._store, self._documents, self._runs = store, documents, ids
+        touched = list(uses.completed(store, (each for each in known if each.run in ids)))
+        self._going = [each for each in touched if self._goes(each)]
+        self.kept = [each for each in touched if not self._goes(each)]
+        self._files = {hash_ for each in self._going for hash_ in each.files}
+        needed = {hash_ for each in (*known, *self.kept) if not self._goes(each) for hash_ in each.files}
+        self.shared = {each for each in self._files if each in needed or self._is_another_version(each)}
+
+    def _goes(self, use: Use) -> bool:
+        return bool(use.documents & self._documents)
+
+    def _is_another_version(self, hash_: str) -> bool:
+        return bool(set(self._store.streams_mentioning(VersionBound, hash_)) - set(map(runs.run_stream, self._runs)))
+
+    def events(self) -> dict[int, str]:
+        """The type of each, by its sequence number."""
+        store = self._store
+        found = {seq: kind for stream in set(self._streams()) for seq, _, kind in store.headings(0, [stream])}
+        requests = {request for each in self._going for request in each.requests}
+        picked = [
+            *self._entries([inbox.STREAM], lambda event: inbox.id_of(event) in requests),
+            *self._entries([uses.KEPT], lambda event: isinstance(event, UseKept) and self._goes(event.use)),
+            *self._mentions(),
+            *self._remarks_elsewhere(),
+        ]
+        return found | {entry.seq: type(entry.event).__name__ for entry in picked}
+
+    def _streams(self) -> Iterator[str]:
+        yield from map(runs.run_stream, self._runs)
+        yield from (stream for each in self._documents for stream in _own_streams(each))
+        yield from (f"file:{each}" for each in self._files - self.shared)
+        outputs = (each for each in self._going if each.out in self._documents)
+        yield from (runs.document_stream(f"{each.out}@{each.version}") for each in outputs)
+        yield from self._calls()
+
+    def _calls(self) -> Iterator[str]:
+        """All replies in a call's stream are about the same text, whichever run asked."""
+        asked = {(run, path) for each in self._going for run in (each.run, "calibration") for path in each.paths}
+        for run in {run for run, _ in asked}:
+            for stream in {*self._mentioning(ReplyRecorded, [run]), *self._mentioning(ReplyRejected, [run])}:
+                replies = (each.event for each in self._store.read(stream))
+                if any(isinstance(e, ReplyRecorded | ReplyRejected) and (e.run, e.path) in asked for e in replies):
+                    yield stream
+
+    def _mentions(self) -> list[Entry[Event]]:
+        """Whatever else points at the runs: other documents' links, and a server's records."""
+        found = self._entries(
+            [served.WORK, served.WRITES, *self._mentioning(RunLinked, self._runs)],
+            lambda event: isinstance(event, RunLinked | WorkAccepted | WriteServed) and event.run in self._runs,
+        )
+        work = {each.event.id for each in found if isinstance(each.event, WorkAccepted)}
+        return found + self._entries([served.WORK], lambda event: isinstance(event, WorkEnded) and event.id in work)
+
+    def _remarks_elsewhere(self) -> Iterator[Entry[Event]]:
+        """An output's corrections lie with its source, and a panel's or a reading's with each of its documents."""
+        for use in self._going:
+            if use.out in self._documents or len(use.subjects) > 1:
+                holders = use.subjects if use.out else use.subjects & self._documents
+                made = (each.event for each in self._remarks(holders))
+                ids = {
+                    each.id
+                    for each in made
+                    if isinstance(each, CorrectionMade | CorrectionProposed) and each.version == use.version
+                }
+                yield from (
+                    each
+                    for each in self._remarks(use.subjects)
+                    if isinstance(each.event, _Remark) and each.event.id in ids
+                )
+
+    def _remarks(self, documents: Iterable[str]) -> list[Entry[Event]]:
+        streams = (stream for each in documents for stream in (corrections.stream(each), proposals.stream(each)))
+        return [entry for stream in streams for entry in self._store.read(stream)]
+
+    def _mentioning(self, kind: type[Event], words: Iterable[str]) -> set[str]:
+        return {stream for word in words for stream in self._store.streams_mentioning(kind, word)}
+
+    def _entries(self, streams: Iterable[str], wanted: Callable[[Event], bool]) -> list[Entry[Event]]:
+        return [entry for stream in streams for entry in self._store.read(stream) if wanted(entry.event)]

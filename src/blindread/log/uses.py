@@ -1,0 +1,63 @@
+"""Which documents each run has used, and what it keeps of them."""
+
+from collections.abc import Iterable, Iterator
+
+from blindread.log import runs
+from blindread.log.erased import Use, UseKept
+from blindread.log.events import CallWaiting, RunStarted, VersionBound
+from blindread.log.plans import Input, PanelPlan, ReviewPlan, Scope, WritePlan
+from blindread.log.store import Store
+
+KEPT = "kept"
+"""The stream of uses whose run has been erased."""
+_ALL = 2**62
+
+
+def load(store: Store) -> list[Use]:
+    """Every use in the store, from the plans alone."""
+    found = [each.event.use for each in store.read(KEPT) if isinstance(each.event, UseKept)]
+    documents: dict[str, frozenset[str]] = {}
+    for entry in reversed(store.latest(RunStarted, limit=_ALL)):
+        own = list(_of(entry.event, documents))
+        documents[entry.event.run] = frozenset().union(*(each.documents for each in own))
+        found += own
+    return found
+
+
+def completed(store: Store, given: Iterable[Use]) -> Iterator[Use]:
+    """With the versions and inbox requests that their runs have recorded."""
+    recorded: dict[str, list[VersionBound | CallWaiting]] = {}
+    for use in given:
+        if use.run not in recorded:
+            stream = runs.run_stream(use.run)
+            recorded[use.run] = [each.event for each in store.latest(VersionBound, stream, limit=_ALL)]
+            recorded[use.run] += [each.event for each in store.latest(CallWaiting, stream, limit=_ALL)]
+        own = [each for each in recorded[use.run] if each.path in use.paths]
+        files = use.files | {each.file for each in own if isinstance(each, VersionBound)}
+        requests = use.requests | {each.request for each in own if isinstance(each, CallWaiting)}
+        yield use.model_copy(update={"files": files, "requests": requests})
+
+
+def _of(started: RunStarted, earlier: dict[str, frozenset[str]]) -> Iterator[Use]:
+    plan = started.plan
+    if isinstance(plan, ReviewPlan | WritePlan):
+        for scope in plan.scopes:
+            source = plan.sources.get(scope.path) if isinstance(plan, ReviewPlan) else None
+            yield _use(started.run, [scope], filter(None, (source, plan.reviewing.glossary)))
+    else:
+        use = _use(started.run, plan.scopes, ())
+        quoted = earlier.get(plan.against.run, ()) if isinstance(plan, PanelPlan) and plan.against else ()
+        yield use.model_copy(update={"documents": use.documents.union(quoted)})
+
+
+def _use(run: str, scopes: list[Scope], others: Iterable[Input]) -> Use:
+    inputs, out = [*(each.input for each in scopes), *others], scopes[0].out
+    return Use(
+        run=run,
+        paths=frozenset(each.path for each in scopes),
+        subjects=frozenset(each.input.document for each in scopes),
+        version=scopes[0].version,
+        out=out,
+        documents=frozenset(filter(None, (out, *(each.document for each in inputs)))),
+        files=frozenset(hash_ for each in inputs for hash_ in (each.file, each.before) if hash_),
+    )

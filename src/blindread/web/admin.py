@@ -1,0 +1,48 @@
+"""The routes for those who keep the server."""
+
+import asyncio
+from typing import Literal
+
+from fastapi import APIRouter, HTTPException
+from pydantic import BaseModel
+
+from blindread import api
+from blindread.errors import StoreError
+from blindread.web.context import Calling, Served
+from blindread.web.jobs import Short
+from blindread.web.uploads import Body
+
+router = APIRouter(tags=["upkeep"])
+public = APIRouter(tags=["upkeep"])
+
+HEALTH_SECONDS = 5
+
+
+class Health(BaseModel):
+    status: Literal["ok"] = "ok"
+
+
+class NewErasure(Body):
+    document: Short
+    """An upload's name, or the absolute path under which the command line stored a file."""
+    yes: bool = False
+    """Without it, the answer only tells what would go."""
+
+
+@public.get("/health")
+async def health(served: Served) -> Health:
+    """Whether the store answers. It needs no token."""
+    try:
+        await asyncio.wait_for(asyncio.to_thread(served.store.last_seq), HEALTH_SECONDS)
+    except TimeoutError as error:
+        raise StoreError("the store does not answer. Check its server.") from error
+    return Health()
+
+
+@router.post("/erasures")
+def erase(body: NewErasure, served: Served, caller: Calling) -> api.Erasure:
+    """Delete a document and all that was derived from it, for good. For admins."""
+    if caller.role != "admin":
+        raise HTTPException(403, "only an admin can erase a document. Ask one.")
+    name = body.document if body.document.startswith(("/", "text:")) else f"text:{body.document}"
+    return api.erase(name, yes=body.yes, author=caller.name, store=served.address)
