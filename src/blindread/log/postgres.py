@@ -73,10 +73,14 @@ class PostgresStore(Store):
             db.execute("SELECT pg_try_advisory_lock(%s)", (lock,))
         return db
 
+    def _tables(self) -> set[str]:
+        """Not by `to_regclass`, whose cache can miss a table that was made while this waited for a lock."""
+        sql = "SELECT tablename FROM pg_tables WHERE schemaname = ANY (current_schemas(false))"
+        return {name for (name,) in self._query(sql)}
+
     def _version(self) -> int:
-        [(is_ours, has_events)] = self._query("SELECT to_regclass('blindread_migrations'), to_regclass('events')")
-        if not is_ours:
-            if has_events:
+        if "blindread_migrations" not in (tables := self._tables()):
+            if "events" in tables:
                 raise StoreError("that database has another program's `events` table. Give blindread one of its own.")
             return 0
         [(version,)] = self._query("SELECT coalesce(max(version), 0) FROM blindread_migrations")
@@ -97,7 +101,7 @@ class PostgresStore(Store):
         """Run another package's script, unless its table is there."""
         with self._transaction():
             self._query("SELECT pg_advisory_xact_lock(?, 0)", (_MIGRATION_LOCK,))
-            if self._query("SELECT to_regclass(?)", (table,)) == [(None,)]:
+            if table not in self._tables():
                 self._db.execute(script.encode())
 
     @contextmanager
