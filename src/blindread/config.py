@@ -18,6 +18,7 @@ from blindread.errors import UsageError
 from blindread.log.plans import Limits, SeatRef
 from blindread.seats import registry
 from blindread.text import language
+from blindread.text.given import as_path
 from blindread.text.sections import SECTION_SIZE
 
 PROJECT_FILE = "blindread.toml"
@@ -178,9 +179,7 @@ def _from_file(path: Path | None) -> Settings:
     paths = {
         name: value for name in ("store", *_SENT_FILES) if (value := getattr(settings, name)) and "://" not in value
     }
-    return settings.model_copy(
-        update={name: str(path.parent / Path(each).expanduser()) for name, each in paths.items()}
-    )
+    return settings.model_copy(update={name: str(path.parent / as_path(each)) for name, each in paths.items()})
 
 
 def _from_project(path: Path | None) -> Settings:

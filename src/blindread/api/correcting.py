@@ -14,6 +14,7 @@ from blindread.log.history import History
 from blindread.log.plans import Scope, WritePlan
 from blindread.log.proposals import Proposed
 from blindread.log.report import Report
+from blindread.text.given import check_unicode
 
 
 async def acorrect(
@@ -45,6 +46,7 @@ async def acorrect(
         raise UsageError(
             "give a VALUE (with --on TARGET), or --accept NOTE, --approve ID or --withdraw ID, and only one of them."
         )
+    check_unicode(why or "", "--why")
     with driver_for(options, author=author) as driver:
         history = runs.load(driver.store, runs.resolve(driver.store, run))
         desk = driver.desk(history)

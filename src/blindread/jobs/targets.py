@@ -18,6 +18,7 @@ from blindread.log.panel import PanelReport
 from blindread.log.plans import ReadPlan, Scope, WritePlan
 from blindread.log.report import Note, WriteReport
 from blindread.text.anchor import Found, anchor
+from blindread.text.given import check_unicode
 from blindread.text.retrace import trimmed
 
 MOST_CHARACTERS = 100_000
@@ -41,6 +42,7 @@ class Targets:
         self._report = folds.report(history)
 
     def propose(self, target: str, value: str) -> Proposal:
+        check_unicode(target + value, "the correction")
         if not value.strip():
             raise UsageError("a correction cannot be empty. To take one back, use --withdraw ID.")
         if len(value) > MOST_CHARACTERS:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from blindread.errors import UsageError
 from blindread.log.sqlite import SqliteStore
 from blindread.log.store import Store
+from blindread.text.given import as_path
 
 if TYPE_CHECKING:
     from blindread.log.postgres import PostgresStore
@@ -18,7 +19,7 @@ def is_postgres(address: str) -> bool:
 def open_store(address: str) -> Store:
     scheme, is_url, rest = address.partition("://")
     if not is_url:
-        return SqliteStore(Path(address).expanduser())
+        return SqliteStore(as_path(address))
     if scheme == "sqlite":
         return SqliteStore(Path(rest.removeprefix("/")))
     if is_postgres(address):

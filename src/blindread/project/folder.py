@@ -54,6 +54,7 @@ def read_lines(path: Path, *, through_conflicts: bool) -> list[dict[str, Any]]:
 def _object(path: Path, number: int, line: str) -> dict[str, Any]:
     try:
         found = json.loads(line)
+        json.dumps(found, ensure_ascii=False).encode()  # an escape can spell half a character, which cannot be stored
     except (ValueError, RecursionError):
         found = None
     if not isinstance(found, dict):

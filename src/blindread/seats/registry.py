@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from pathlib import Path
 from urllib.parse import urlsplit
 
 from blindread.errors import UsageError
@@ -15,6 +14,7 @@ from blindread.seats.command import CommandSeat, pin_paths
 from blindread.seats.inbox import InboxSeat
 from blindread.seats.local import LocalSeat, pin_path
 from blindread.seats.provider import PROVIDERS, ProviderSeat
+from blindread.text.given import as_path, check_unicode
 
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 
@@ -30,6 +30,7 @@ _MODEL = re.compile(r"(?P<model>[^#]*?)(?:#(?P<effort>\w*))?(?:@(?P<url>https?:/
 
 def parse(seat: str) -> SeatSpec:
     """Read `KIND:MODEL[#EFFORT][@URL]`, `command:PROGRAM ARGS`, `inbox:NAME`, `local:MODEL` or `builtin[:FOLDER]`."""
+    check_unicode(seat, "a seat")
     kind, _, rest = seat.strip().partition(":")
     if kind not in _KINDS:
         raise UsageError(
@@ -74,7 +75,7 @@ def pinned(seat: str) -> str:
     if spec.kind == "local":
         return f"local:{pin_path(spec.model)}"
     if spec.kind == "builtin" and spec.model:
-        return f"builtin:{Path(spec.model).expanduser().absolute()}"
+        return f"builtin:{as_path(spec.model).absolute()}"
     return seat.strip()
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from blindread.errors import UsageError
 from blindread.seats.builtin.checkpoint import converted_folder
+from blindread.text.given import as_path
 
 _SUFFIX = ".gguf"
 _ON_HUB = re.compile(r"(?P<repo>\w[\w.-]*/\w[\w.-]*)(?::(?P<file>\w[\w.-]*(?:/\w[\w.-]*)*\.gguf))?", re.ASCII)
@@ -27,7 +28,7 @@ def locate(name: str) -> Path | HubModel:
     """The form of the name decides, so a mistyped path to a GGUF file is never sent to the hub."""
     found = _ON_HUB.fullmatch(name)
     if name.lower().endswith(_SUFFIX) and not (found and found["file"]):
-        return Path(name).expanduser().absolute()
+        return as_path(name).absolute()
     if not found:
         raise UsageError(
             f"cannot read the seat local:{name}. Write local:PATH.gguf, local:OWNER/REPO:FILE.gguf or local:OWNER/REPO."

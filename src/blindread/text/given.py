@@ -1,0 +1,19 @@
+"""What a person typed."""
+
+import os
+from pathlib import Path
+
+from blindread.errors import UsageError
+
+
+def as_path(given: str) -> Path:
+    """As in a shell, a `~name` that is no user's stays as it is. `Path.expanduser` would raise."""
+    return Path(os.path.expanduser(given))  # noqa: PTH111
+
+
+def check_unicode(given: str, what: str) -> None:
+    """An argument's bytes that are not UTF-8 arrive as lone surrogates, which cannot be stored."""
+    try:
+        given.encode()
+    except UnicodeEncodeError:
+        raise UsageError(f"{what} is not valid UTF-8. Check your terminal's encoding.") from None

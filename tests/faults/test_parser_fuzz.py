@@ -1,0 +1,204 @@
+"""Each parser of our own, given good input that has been mangled, gives a usable value or its own error."""
+
+import json
+import os
+from contextlib import suppress
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
+
+import blindread
+from blindread.blind.review import parse_review
+from blindread.blind.stage import StageReport
+from blindread.calls.reply import json_objects, parse
+from blindread.errors import InputError, ReplyError, UsageError
+from blindread.jobs.files import Files
+from blindread.jobs.targets import Targets
+from blindread.log import runs
+from blindread.log.address import open_store
+from blindread.log.corrections import Filed
+from blindread.log.events import CorrectionMade, Manifest, ManifestEntry
+from blindread.project import corrections_file, manifest_file
+from blindread.seats import registry
+from blindread.sighted.compare import Comparison
+from blindread.sighted.judge import Judgement
+from blindread.sighted.read import read_call
+from blindread.sighted.write import Written
+from blindread.text import placeholders
+from blindread.text.document import Prose
+from tests.fakes import note, put, reviewed
+from tests.faults.rig import JOBS, rigged
+
+fuzz = settings(max_examples=int(os.environ.get("FUZZ_EXAMPLES", "30")), suppress_health_check=list(HealthCheck))
+
+ODD = [*"{}[]\"'\\:,#@%$<>/ \n\r\0\u2028\udcff", "\\ud800", "NaN", "1e999", "9" * 5000, "[" * 2000, "</think>", "```"]
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=5) | st.sampled_from(ODD),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    max_leaves=3,
+)
+
+
+@st.composite
+def mangled(draw, *samples):
+    """A sample with up to three stretches replaced."""
+    text = draw(st.sampled_from(samples))
+    for _ in range(draw(st.integers(1, 3))):
+        at, length = draw(st.integers(0, len(text))), draw(st.integers(0, 4))
+        text = text[:at] + draw(st.sampled_from(ODD) | st.text(max_size=3)) + text[at + length :]
+    return text
+
+
+@st.composite
+def misshapen(draw, value):
+    """A JSON value with one of its parts, at any depth, replaced."""
+    if not (value and isinstance(value, dict | list)) or draw(st.integers(0, 5)) == 5:
+        return draw(VALUES)
+    copy, key = value.copy(), draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
+    copy[key] = draw(misshapen(value[key]))
+    return copy
+
+
+def spoiled(*objects):
+    """JSON Lines with broken syntax, or with good syntax and the wrong shape."""
+
+    def lines(values):
+        return "\n".join(map(json.dumps, values if isinstance(values, list) else [values]))
+
+    return mangled(lines(list(objects))) | misshapen(list(objects)).map(lines)
+
+
+READ = read_call(text="Tea 3", images=[], fields=["name", "price"], corrections=[], notes_in="en", purpose="")
+RULING = {"id": "n1", "ruling": "confirmed", "reason": "So.", "fix": "b"}
+POINT = {"stage": 1, "quote": "a", "readings": [{"reading": "b", "readers": ["A"]}]}
+REPLIES = {
+    "review": (parse_review, json.loads(reviewed(note("a", severity="major", context="a b")))),
+    "review as lines": (parse_review, {"type": "note", **note("a")}, {"type": "verdict", "note": "Odd."}),
+    "write": (lambda reply: parse(Written, reply), {"segments": [{"id": "s1", "text": "a"}]}),
+    "judge": (lambda reply: parse(Judgement, reply), {"rulings": [RULING], "findings": [note("a", "omission")]}),
+    "stage": (
+        lambda reply: parse(StageReport, reply),
+        {"understanding": "a", "points": [{"quote": "a", "reading": "b", "rival": "c", "rival_share": 0.3}]},
+    ),
+    "compare": (lambda reply: parse(Comparison, reply), {"analysis": "a", "points": [POINT]}),
+    "read": (READ.parse, {"summary": "A menu.", "items": [{"name": "Tea", "price": 3.5}]}),
+}
+
+
+@pytest.mark.parametrize("role", REPLIES)
+@fuzz
+@given(data=st.data())
+def test_a_spoiled_reply_is_read_or_refused_in_words_that_can_be_stored(role, data):
+    read, *good = REPLIES[role]
+    try:
+        said = repr(read(data.draw(spoiled(*good))))
+    except ReplyError as error:
+        said = str(error)
+    said.encode()
+
+
+@fuzz
+@given(st.dictionaries(st.text(), st.text() | st.integers()), st.sampled_from(["{}", "```json\n{}\n```", "So: {} Bye"]))
+def test_an_object_is_found_whole_in_any_wrapping(value, wrapping):
+    assert json_objects(wrapping.format(json.dumps(value, ensure_ascii=False))) == [value]
+
+
+@fuzz
+@given(mangled("openai:m#low@http://127.0.0.1:1/v1", "command:cat 'a b'", "inbox:kim", "builtin:~/a", "local:~/a.gguf"))
+def test_a_mangled_seat_is_refused_or_can_be_pinned_and_stored(seat):
+    with suppress(UsageError):
+        pinned = registry.pinned(seat)
+        assert registry.parse(pinned).kind == registry.parse(seat).kind
+        pinned.encode()
+
+
+@pytest.mark.parametrize("job", JOBS)
+def test_a_mangled_target_is_refused_or_names_what_the_run_has(tmp_path, job):
+    with rigged(tmp_path, 0, None) as rig, open_store(rig.store) as store:
+        report = rig.start(job)
+        history = runs.load(store, report.run)
+        targets = Targets(history, Files(store), history.plan.scopes)
+        known = ["fact", "summary", *(f"note:{each.id}" for each in report.notes)]
+        known += [f"section:{each.id}" for document in report.documents for each in document.sections]
+        known += (
+            [f"item:{each['id']}:name" for each in report.items] if isinstance(report, blindread.ReadReport) else []
+        )
+
+        @fuzz
+        @given(mangled(*known, "term:kettle", "meaning:abcd"), st.just("dismissed") | mangled("confirmed"))
+        def check(target, value):
+            with suppress(UsageError):
+                made = targets.propose(target, value)
+                assert made.target in known or made.target.startswith("term:")
+                (made.target + made.value).encode()
+
+        check()
+
+
+@fuzz
+@given(
+    mangled("{n, plural, one {# <b>x</b>} other {%1$s {{a}}}}", '<a href="%s">$t(a(b))</a> https://a.org/{x} %(n)d'),
+    st.booleans(),
+)
+def test_placeholders_lie_in_order_inside_the_text(text, in_message):
+    assert all(text[each.start : each.end] == each.text for each in placeholders.find(text, in_message=in_message))
+    edges = [at for each in placeholders.masks(Prose(text), in_message=in_message) for at in (each.start, each.end)]
+    assert [0, *edges, len(text)] == sorted([0, *edges, len(text)])
+
+
+def correction(value, id_="c1"):
+    return CorrectionMade(target="fact", value=value, author="Ada", at="2026-01-01", id=id_, turn=1)
+
+
+@fuzz
+@given(st.text())
+def test_the_projects_files_give_back_what_was_put_in(text):
+    root, document = str(Path.cwd()), str(Path("a.md").absolute())
+    put(".blindread/corrections.jsonl", "")
+    corrections_file.add(root, filed := [Filed(document, correction(text))])
+    manifest = Manifest(version=text, encoding="utf-8", sections=(ManifestEntry(section=text, key=text, hash="0"),))
+    manifest_file.write(root, document, manifest)
+    assert (corrections_file.read(root, [document]), manifest_file.read(root, document)) == (filed, manifest)
+
+
+@fuzz
+@given(spoiled({"format": 1}, {"document": "a.md", **correction("b").model_dump(mode="json")}))
+@example('{"document": "\\ud800"}')
+def test_a_spoiled_corrections_file_is_refused_or_can_be_stored_and_added_to(text):
+    root, document = str(Path.cwd()), str(Path("a.md").absolute())
+    put(".blindread/corrections.jsonl", text.encode(errors="surrogateescape"))
+    with suppress(InputError), open_store("log.sqlite") as store:
+        found = corrections_file.read(root, [document])
+        for each in found:
+            store.append("corrections", each.event, each.identity)
+        corrections_file.add(root, [new := Filed(document, correction("c", "new"))])
+        assert set(map(repr, corrections_file.read(root, [document]))) == set(map(repr, [*found, new]))
+
+
+@fuzz
+@given(spoiled({"format": 1, "version": "de", "encoding": "utf-8"}, {"section": "s", "hash": "0", "length": 3}))
+def test_a_spoiled_manifest_is_refused_or_can_be_written_again(text):
+    put(".blindread/versions/de.md.jsonl", text.encode(errors="surrogateescape"))
+    with suppress(InputError):
+        if manifest := manifest_file.read(".", "de.md"):
+            manifest_file.write(".", "de.md", manifest)
+            assert manifest_file.read(".", "de.md") == manifest
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ("review", "a.md", "--reviewer", "inbox:\udcff"),
+        ("review", "a.md", "--reviewer", "local:~no-such-user/a.gguf"),
+        ("correct", "last", "\udcff"),
+        ("correct", "last", "a", "--on", "term:\udcff"),
+        ("correct", "last", "a", "--why", "\udcff"),
+        ("show", "--store", "~no-such-user/log.sqlite"),
+    ],
+    ids=range(6),
+)
+def test_broken_utf_8_and_an_unknown_home_are_refused(cli, arguments):
+    cli("review", put("a.md", "Red sky."), "--lang", "en", "--reviewer", "inbox:kim")
+    assert cli(*arguments).code == 2
