@@ -174,6 +174,19 @@ def restarted_postgres(rig, job, *, by_worker, down=0.0):
     rig.audit(in_flight=0)
 
 
+def busy_worker(rig):
+    """A worker whose job is held up in one statement still gives signs of life."""
+    rig.begin("postgres")
+    rig.start("read", detach=True)
+    with psycopg.connect(rig.store) as holder, psycopg.connect(rig.store, autocommit=True) as db:
+        holder.execute("LOCK TABLE events")
+        with forked(serve_as_worker, rig.store):
+            wait_until(lambda: db.execute("SELECT 1 FROM pg_locks WHERE NOT granted").fetchone())
+            [since] = db.execute("SELECT now()").fetchone()
+            beaten = "SELECT 1 FROM procrastinate_workers WHERE last_heartbeat > %s"
+            wait_until(lambda: db.execute(beaten, (since,)).fetchone(), 30)
+
+
 def serve_as_worker(url):
     asyncio.run(work(store=url))
 

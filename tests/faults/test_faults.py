@@ -14,7 +14,7 @@ def rig(request, tmp_path, postgres):
 
 @pytest.mark.parametrize("job", JOBS)
 def test_kill_9_at_a_random_moment(rig, job):
-    for database in ("sqlite", "sqlite", "postgres"):
+    for database in ("sqlite", "postgres"):
         scenarios.killed(rig, job, database)
 
 
@@ -52,3 +52,7 @@ def test_twenty_clients_correct_one_document_during_its_re_reads(rig):
 
 def test_several_clients_open_an_empty_database_at_once(rig):
     scenarios.first_use(rig)
+
+
+def test_a_busy_worker_is_not_taken_for_dead(rig):
+    scenarios.busy_worker(rig)

@@ -3,9 +3,12 @@
 import asyncio
 import logging
 from collections import defaultdict
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 
 import procrastinate
+from anyio.from_thread import BlockingPortal, start_blocking_portal
 from procrastinate.exceptions import ConnectorException, UniqueViolation
 from procrastinate.jobs import Status
 
@@ -33,11 +36,11 @@ class Worker:
 
     async def work(self) -> None:
         """Until it is cancelled, when it finishes the jobs in hand and takes no more."""
-        with PostgresStore(self._url) as store:
+        with PostgresStore(self._url) as store, start_blocking_portal() as portal:
             async with queue.opened(store) as app:
                 retry = procrastinate.RetryStrategy(max_attempts=5, wait=5, retry_exceptions=[StoreError])
-                app.task(name=queue.DRIVE, retry=retry)(self._drive)
-                app.task(name=queue.HELP)(self._help)
+                app.task(name=queue.DRIVE, retry=retry)(_apart(portal, self._drive))
+                app.task(name=queue.HELP)(_apart(portal, self._help))
                 sweeper = asyncio.create_task(_sweep(app))
                 try:
                     _log.info("The worker is ready.")
@@ -69,6 +72,15 @@ class Worker:
     async def _help(self, run: str, start: int) -> None:
         with PostgresStore(self._url) as store:
             await self._driver(store).ask_ahead(run, lambda plan: queue.share_of(plan, start))
+
+
+def _apart(portal: BlockingPortal, job: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:
+    """Jobs run on another thread's loop, so that a large run or a slow statement does not stop the heartbeat."""
+
+    async def run(**arguments: object) -> None:
+        await asyncio.wrap_future(portal.start_task_soon(partial(job, **arguments)))
+
+    return run
 
 
 async def _sweep(app: procrastinate.App) -> None:
