@@ -40,8 +40,7 @@ class Lane:
         self._limiter = Limiter(own)
         self._store = store
         self._room = room.by_seat[seat.spec] if room else nullcontext()
-        is_shared = seat.shared and seat.spec.kind != "builtin"
-        self._places = [f"seat:{seat.spec}:{number}" for number in range(concurrency)] if is_shared else []
+        self._places = [f"seat:{seat.spec}:{number}" for number in range(concurrency)] if seat.shared else []
         self._timeout = timeout
         self._preparing = asyncio.Lock()
         self._prepared = False

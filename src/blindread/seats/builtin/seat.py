@@ -20,6 +20,7 @@ class BuiltinSeat(Seat):
     """Reviews on this machine. It finds words that do not fit their context, and cannot explain or write."""
 
     concurrency = 2
+    shared = False
     """One section is prepared while another is encoded, and a short one does not leave cores idle."""
 
     def __init__(self, spec: SeatSpec) -> None:
