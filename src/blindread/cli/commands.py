@@ -77,8 +77,9 @@ def _correct(given: Given) -> api.Report:
 
 
 def _calibrate(given: Given, format_: str) -> int:
+    given["text"] = _source(given["text"])
     with console.progress() as progress:
-        result = api.calibrate(**given | {"text": _source(given["text"])}, progress=progress)
+        result = api.calibrate(**given, progress=progress)
     if format_ == "json":
         console.put(safe.as_json(result.model_dump(mode="json")))
     else:

@@ -1,0 +1,54 @@
+"""The two promises to users: their programs keep working, and what they stored keeps opening."""
+
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import blindread
+from tests.released import surface
+
+FORMATS = sorted(Path(__file__).parent.glob("format*"))
+
+
+def holds(new, old):
+    """Whether `new` has all that `old` had. It may have more keys."""
+    if isinstance(old, dict):
+        return all(key in new and holds(new[key], value) for key, value in old.items())
+    if isinstance(old, list):
+        return len(new) == len(old) and all(map(holds, new, old))
+    return new == old
+
+
+def test_the_public_surface_is_pinned():
+    pinned, found = set(surface.PINNED.read_text(encoding="utf-8").splitlines()), surface.surface()
+    assert not pinned - found, "a release promised these"
+    assert not found - pinned, "record these with: python -m tests.released.surface"
+
+
+def test_the_command_reference_is_current():
+    def words(text):
+        """Python's versions lay help out differently."""
+        return set(text.replace(",", " ").replace("[", " ").replace("]", " ").split())
+
+    assert words(surface.REFERENCE.read_text(encoding="utf-8")) == words(surface.reference())
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda each: each.name)
+def test_a_released_store_and_export_open_whole(folder, address):
+    Path("old.sqlite").write_bytes(gzip.decompress((folder / "log.sqlite.gz").read_bytes()))
+    blindread.import_store(folder / "export.jsonl.gz", store=address)
+    reports = json.loads((folder / "reports.json").read_text(encoding="utf-8"))
+    for store in ("old.sqlite", address):
+        assert holds([blindread.show(each["run"], store=store).model_dump(mode="json") for each in reports], reports)
+
+
+@pytest.mark.parametrize("folder", FORMATS, ids=lambda each: each.name)
+def test_a_released_project_keeps_its_corrections_and_pays_for_nothing(folder):
+    shutil.copytree(folder / "project", ".", dirs_exist_ok=True)
+    report = blindread.write("a.md", to="de", writer="inbox:w", out="de.md")
+    assert (report.status, report.usage.calls) == ("complete", 0)
+    assert [each.state for each in report.corrections] == ["told", "overruled", "overruled"]
+    assert Path("de.md").read_bytes() == (folder / "project" / "de.md").read_bytes()
