@@ -39,6 +39,14 @@ def time_call(function: Callable[[], object]) -> Timing:
     return Timing(time.perf_counter() - wall, time.process_time() - cpu)
 
 
+def time_with_children(function: Callable[[], object]) -> Timing:
+    """The CPU time includes that of the processes which it started and waited for."""
+    before = os.times()
+    function()
+    after = os.times()
+    return Timing(after.elapsed - before.elapsed, sum(after[:4]) - sum(before[:4]))
+
+
 def time_command(command: Sequence[str]) -> Finished:
     """Linux reports a child's peak memory as at least its parent's, so call this from a small process."""
     start = time.perf_counter()
