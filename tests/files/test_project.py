@@ -83,3 +83,15 @@ def test_changed_since_keeps_to_what_a_branch_changed(cli, server):
     assert "3 of 3 verdicts" in cli(*command, "main").out
     assert {framed(each, "text") for each in server.received} == {"# Two\n\nPink.", "New.", "New two"}
     assert "git cannot tell" in cli(*command, "nowhere").err
+
+
+def test_one_language_does_not_take_anothers_files_for_sources(server):
+    put("blindread.toml", 'languages = ["de", "fr"]\n[[files]]\nsource = "docs/**/*.md"\ntarget = "docs/{lang}/{path}"')
+    put("docs/a.md", "Red sky.")
+    for lang in ("fr", "de"):
+        assert len(blindread.write(to=lang, writer=server.seat(), lang="en").outputs) == 1
+    assert sorted(each.as_posix() for each in Path("docs").rglob("*.md")) == [
+        "docs/a.md",
+        "docs/de/a.md",
+        "docs/fr/a.md",
+    ]

@@ -32,8 +32,13 @@ def translations(settings: config.Settings, languages: tuple[str, ...] = ()) -> 
         wanted = languages or rule.languages or settings.languages
         if rule.target and not wanted:
             raise UsageError('blindread.toml names translations, and no language. Add some: languages = ["de", "ko"]')
-        for source, target, lang in layout.translations(root, rule.source, rule.target, wanted) if rule.target else ():
-            yield layout.Translation(_from_here(source), _from_here(target), language.normalise(lang))
+        if not rule.target:
+            continue
+        # The other languages' files are no sources either, so they are looked for too.
+        every = list(dict.fromkeys([*wanted, *(rule.languages or settings.languages)]))
+        for source, target, lang in layout.translations(root, rule.source, rule.target, every):
+            if lang in wanted:
+                yield layout.Translation(_from_here(source), _from_here(target), language.normalise(lang))
 
 
 def originals(settings: config.Settings) -> list[Path]:
