@@ -67,9 +67,9 @@ def test_the_only_translation_is_read_with_its_source():
 def test_one_of_several_translations_must_be_chosen():
     data = book(**{"pt-BR": unit("Olá")})
     assert XCSTRINGS.catalog(File(data, lang="pt")).items[0].prose.text == "Olá"
-    for lang in (None, "ko"):
-        with pytest.raises(InputError, match=r"pt-BR\. Pass --lang"):
-            XCSTRINGS.catalog(File(data, lang=lang))
+    assert {each.prose.text for each in XCSTRINGS.catalog(File(data, lang="ko")).items} == {""}
+    with pytest.raises(InputError, match=r"pt-BR\. Pass --lang"):
+        XCSTRINGS.catalog(File(data))
 
 
 def test_only_a_finished_translation_exists():

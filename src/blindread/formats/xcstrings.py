@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from blindread.errors import InputError
 from blindread.formats.base import Blank, File, ItemFormat
+from blindread.formats.bilingual import is_in
 from blindread.formats.encoding import decode
 from blindread.formats.items import Catalog
 from blindread.formats.keyed import json_syntax, languages
@@ -63,10 +64,12 @@ class _Book:
 
     def chosen(self, lang: str | None) -> str:
         """The language to read: the one asked for, or else the only translation, or else the source."""
-        return languages.choose(lang, self.langs if lang else self.langs - {self.source_lang} or self.langs)
+        return self.target(lang) if lang else languages.choose(None, self.langs - {self.source_lang} or self.langs)
 
     def target(self, lang: str) -> str:
-        return languages.spelling(lang, self.langs) or lang
+        """As the file spells it. `pt` finds `pt-BR` if there is no other. A language that it lacks is untranslated."""
+        fitting = [name for name in self.langs if is_in(name, lang) or name.partition("-")[0] == lang]
+        return languages.spelling(lang, self.langs) or (fitting[0] if len(fitting) == 1 else lang)
 
     def slots(self, lang: str) -> dict[str, _Slot]:
         slots = [slot for entry in self.entries for slot in self._slots(entry, lang)]

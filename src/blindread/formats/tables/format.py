@@ -87,7 +87,8 @@ class TableFormat(ItemFormat):
         for index, row, item in _entries(tables):
             if texts.get(item.key, item.prose).text != item.prose.text:
                 new.setdefault(index, {})[row] = texts[item.key].text
-        changes = {tables[index].grid.name: _changes(tables[index], rows, lang) for index, rows in new.items()}
+        named = lang or file.lang
+        changes = {tables[index].grid.name: _changes(tables[index], rows, named) for index, rows in new.items()}
         return self.changed(file, changes) if changes else file.data
 
 
