@@ -126,6 +126,11 @@ def _version(driver: Driver, source: Input, task: Task, how: str, out: str | os.
     if out is None:
         return Version(source=source, task=task, how=how, path=f"{source.path}@{how if task == 'translate' else task}")
     target, original, format_ = Path(out).resolve(), Path(source.document), registry.get(source.format)
+    if _promises_another_format(source, Path(out), is_text=isinstance(format_, TextFormat)):
+        raise UsageError(
+            f"a version keeps the format of its source, {source.format}, so it cannot be {os.fspath(out)}. "
+            "Give it the source's extension."
+        )
     addresses: set[str] = set()
     with suppress(InputError):  # the run records a source that cannot be read
         document = driver.files.document(source)
@@ -142,6 +147,13 @@ def _version(driver: Driver, source: Input, task: Task, how: str, out: str | os.
         out=str(target),
         links=relinked(addresses, original, target),
     )
+
+
+def _promises_another_format(source: Input, out: Path, *, is_text: bool) -> bool:
+    if out.suffix.lower() == Path(source.path).suffix.lower() or (source.format, out.suffix) == ("xliff", ".xml"):
+        return False
+    alike = ("markdown", "mdx", "plain") if is_text else ()
+    return registry.format_of(out.name) not in (None, source.format, *alike)
 
 
 def _try(driver: Driver, version: Version) -> None:

@@ -4,6 +4,7 @@ Formats are pure: bytes in, bytes out. They raise `InputError` with the cause an
 name to the caller.
 """
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -89,6 +90,9 @@ class TextFormat(Format):
 
 class ItemFormat(Format):
     """A file of separate entries. What is marked as not to be translated, or is not prose, is no item and no blank."""
+
+    own_tags: ClassVar[re.Pattern[str] | None] = None
+    """Tags that the format makes up to stand for formatting. They are never text of the file."""
 
     @abstractmethod
     def catalog(self, file: File) -> Catalog: ...

@@ -7,13 +7,14 @@ from blindread.formats.docx.comments import add_comments
 from blindread.formats.docx.package import Package
 from blindread.formats.docx.paragraphs import Paragraph, paragraphs
 from blindread.formats.docx.rewrite import fill, refresh
-from blindread.formats.docx.tags import Tags
+from blindread.formats.docx.tags import TAG, Tags
 from blindread.formats.items import Catalog
 from blindread.text.document import Item, Prose
 
 
 class Docx(ItemFormat):
     name = "docx"
+    own_tags = TAG
 
     def catalog(self, file: File) -> Catalog:
         return Catalog([_item(each) for each in paragraphs(Package(file.data))], "prose")

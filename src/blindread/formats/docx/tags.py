@@ -18,7 +18,7 @@ from blindread.formats.docx.package import Element, W, local_name
 from blindread.formats.docx.pieces import Piece, attributes
 from blindread.text.document import Mask, Prose
 
-_TAG = re.compile(r"<(/?)([tx]\d+)/?>")
+TAG = re.compile(r"<(/?)([tx]\d+)/?>")
 _NUMBERS = 10_000
 _UNSEEN = {"lang", "noProof", "webHidden", "kern", "bCs", "iCs", "szCs", "cs", "rtl"}
 """Properties that Word varies with the script and the keyboard, from one word to the next."""
@@ -119,7 +119,7 @@ def _split(prose: Prose) -> Iterator[tuple[str, re.Match[str] | None]]:
     """Each stretch of text with the tag after it. Any other mask, such as a placeholder, is text to Word."""
     at = 0
     for mask in prose.masks:
-        if tag := _TAG.fullmatch(prose.text, mask.start, mask.end):
+        if tag := TAG.fullmatch(prose.text, mask.start, mask.end):
             yield prose.text[at : mask.start], tag
             at = mask.end
     yield prose.text[at:], None

@@ -55,7 +55,8 @@ class Drafter:
         if kept is None:
             return None if self._binding.given(section) == "" else "its source is new or has changed"
         if own:
-            return None if fingerprint(kept.text) == fingerprint(own.value) else "it lacks a correction"
+            wordings = (own.value, self._binding.from_person(section, own.value))
+            return None if fingerprint(kept.text) in map(fingerprint, wordings) else "it lacks a correction"
         was, now = (
             [id_ for id_ in ids if not glossary.is_entry(id_)] for ids in (kept.entry.made.told, self._told(section))
         )

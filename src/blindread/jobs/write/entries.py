@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from blindread.errors import InputError, UsageError
 from blindread.formats.base import Blank, File, ItemFormat
+from blindread.formats.bilingual import is_in
 from blindread.formats.items import KINDS, Catalog, as_document, is_untranslated
 from blindread.jobs import pairing, sources
 from blindread.jobs.page import Page
@@ -34,7 +35,7 @@ class Entries(Binding):
         if version.task == "summarize":
             raise UsageError(f"a {format_.name} file has no place for a summary. Save its text as Markdown first.")
         self._format, self._file, self._version, self._size = format_, file, version, size
-        self._layout, self._declared = document.layout, document.source_lang
+        self._layout, self._declared, self._own_lang = document.layout, document.source_lang, document.lang
         blanks = format_.blanks(file, version.lang)
         if not blanks:
             raise InputError("it has no text that may be changed. Check the file.")
@@ -49,6 +50,7 @@ class Entries(Binding):
         self.batches = [[block.item.key for block in each.blocks if block.item] for each in split(work, size)]
         self._wordless = {block.item.key for block in work.blocks if block.item and not block.segments}
         self._known_markup: dict[str, Prose] = {}
+        self._needs_relabelling = False
 
     def source_lang(self) -> str:
         return language.declared(self._declared) or language.detect("\n".join(self.sources.values()))
@@ -75,11 +77,21 @@ class Entries(Binding):
     def from_replies(self, section: str, replies: Sequence[str], stale: Sequence[CorrectionMade]) -> Text:
         return Text(self._message(section).filled(replies[0]))
 
+    def from_person(self, section: str, value: str) -> str:
+        """Without the tags of formatting that a person added by hand, once no file has that formatting."""
+        if self._format.own_tags is None:
+            return value
+        blank = self._blanks[section]
+        known = blank.source.text + self._known_markup.get(blank.key, blank.source).text
+        return self._format.own_tags.sub(lambda tag: tag[0] if tag[0] in known else "", value)
+
     def subject(self, section: str) -> Subject:
         return Subject(text=self.sources[section])
 
     def survey(self, data: bytes, manifest: Manifest | None) -> list[Kept] | None:
-        items = self._items_in(data)
+        catalog = self._format.catalog(self._as_file(data))
+        items = {each.key: each for each in catalog.items}
+        self._check_language(data, catalog)
         self._known_markup = {key: _writable(item) for key, item in items.items()}
         entries = manifest.sections if manifest else ()
         if self._layout != "strings":
@@ -93,6 +105,21 @@ class Entries(Binding):
             return None
         kept = [Kept(each, _writable(own).text) for each in entries if (own := items.get(each.key)) and own.prose.text]
         return [*kept, *self._by_people(data, items, {each.key for each in entries})]
+
+    def _check_language(self, data: bytes, catalog: Catalog) -> None:
+        """An output that names another language is made into this one only if that costs it no translation."""
+        declared, wanted = language.declared(catalog.lang), self._version.lang
+        if not (declared and wanted) or is_in(declared, wanted):
+            return
+        if any(each.existing for each in self._format.blanks(self._as_file(data), wanted)):
+            return
+        self._needs_relabelling = True
+        is_copy_of_source = catalog.lang == self._own_lang
+        if any(
+            each.prose.text not in ("", each.source.text) if each.source else each.prose.text and not is_copy_of_source
+            for each in catalog.items
+        ):
+            raise InputError(f"it holds translations into {declared}, and not {wanted}. Name another --out.")
 
     def _by_people(self, data: bytes, items: Mapping[str, Item], ours: set[str]) -> Iterator[Kept]:
         """The finished translations in an output that blindread did not put there."""
@@ -140,7 +167,7 @@ class Entries(Binding):
     def _fits(self, there: Mapping[str, Item], present: Present) -> bool:
         """Whether the output can be changed where it stands, which keeps its comments, states and formatting."""
         wanted = {each.key: each.source.text for each in self._blanks.values()}
-        if not wanted.keys() <= there.keys():
+        if self._needs_relabelling or not wanted.keys() <= there.keys():
             return False
         if self._layout != "strings":
             return present.same_source
