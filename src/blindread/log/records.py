@@ -7,13 +7,14 @@ from blindread.log.history import History
 from blindread.log.store import Store
 
 MOST_CORRECTIONS = 5000
+MOST_FOR_RANKING = 500
 """Only the newest count, so that a run settles as fast in a large store as in a small one."""
 
 
-def load(store: Store) -> dict[str, SeatRecord]:
+def load(store: Store, most: int = MOST_CORRECTIONS) -> dict[str, SeatRecord]:
     """By the seat's name. Of the rulings on one note, the last that was not withdrawn counts."""
-    withdrawn = {entry.event.id for entry in store.latest(CorrectionWithdrawn, limit=MOST_CORRECTIONS)}
-    made = sorted(store.latest(CorrectionMade, limit=MOST_CORRECTIONS), key=lambda one: (one.event.turn, one.event.id))
+    withdrawn = {entry.event.id for entry in store.latest(CorrectionWithdrawn, limit=most)}
+    made = sorted(store.latest(CorrectionMade, limit=most), key=lambda one: (one.event.turn, one.event.id))
     rulings = {
         (entry.stream, entry.event.version, entry.event.target): entry.event
         for entry in made
@@ -31,5 +32,5 @@ def to_take(store: Store, history: History) -> list[RecordsTaken]:
     if not (reviewing := history.reviewing):
         return []
     names = {seat.name for seat in (*reviewing.reviewers, reviewing.judge) if seat}
-    records = {name: record for name, record in load(store).items() if name in names}
+    records = {name: record for name, record in load(store, MOST_FOR_RANKING).items() if name in names}
     return [RecordsTaken(records=records)] if records or history.get(RecordsTaken) else []

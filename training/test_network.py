@@ -1,13 +1,11 @@
-"""What is trained is what ships. Skipped without torch, which only training needs."""
+"""What is trained is what ships. It needs torch, as training does: pytest training/test_network.py"""
 
 import numpy as np
 import pytest
+import torch
 
 from blindread.seats.builtin.deltas import load_deltas, save_deltas
-
-torch = pytest.importorskip("torch")
-
-from training.projection import Projection  # noqa: E402
+from training.projection import Projection
 
 
 @pytest.mark.filterwarnings("ignore:torch.quantize_per_tensor")
