@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, Unpack
+from typing import Unpack
 
 from blindread.api import projects
 from blindread.api.options import Options, blocking, driver_for, expect, reviewing
@@ -14,7 +14,7 @@ from blindread.formats import registry
 from blindread.formats.base import TextFormat
 from blindread.jobs.driver import Driver
 from blindread.jobs.files import Files, Hints, Source, Text
-from blindread.log.plans import Input, Version, WritePlan
+from blindread.log.plans import Input, Task, Version, WritePlan
 from blindread.log.report import WriteReport
 from blindread.project.changes import Changes
 from blindread.project.folder import root_of
@@ -85,9 +85,6 @@ async def awrite(
             section_size=settings.section_size,
         )
         return expect(WriteReport, await replace(driver, dry=driver.dry or check).submit(plan, fresh=fresh))
-
-
-Task = Literal["translate", "rewrite", "summarize"]
 
 
 def _task(to: str | None, rewrite: str | None, *, summarize: bool) -> tuple[Task, str]:

@@ -1,5 +1,6 @@
 """The `blindread` command: parse, call the library, print. Only the parser is imported before a command runs."""
 
+import atexit
 import gc
 import os
 import sys
@@ -15,6 +16,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = build_parser().parse_args(argv)
 
     gc.set_threshold(50_000)  # imports and large files make many objects that stay, and few that do not
+    atexit.register(gc.freeze)  # and none of them need be collected at exit
 
     from blindread.cli import commands, console
 

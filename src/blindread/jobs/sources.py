@@ -6,8 +6,7 @@ from itertools import groupby
 
 from blindread.jobs.page import Page
 from blindread.log.events import SourceShown
-from blindread.sighted.write import Task
-from blindread.text.align import align, outline
+from blindread.log.plans import Task
 from blindread.text.document import Block, Document, Item
 from blindread.text.view import BETWEEN_STRINGS, View
 
@@ -48,6 +47,8 @@ def within(page: Page, source_path: str, lang: str | None, task: Task | None = N
 
 
 def aligned(page: Page, source_path: str, lang: str | None, source: Document) -> Counterpart:
+    from blindread.text.align import align, outline  # a review with no source starts sooner without it
+
     targets = [(section.id, block) for section in page.sections for block in section.blocks]
     matches = align(
         [outline(source.text, block) for block in source.blocks],

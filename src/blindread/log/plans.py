@@ -6,6 +6,8 @@ from pydantic import Field
 
 from blindread.log.record import Record
 
+Task = Literal["translate", "rewrite", "summarize"]
+
 
 class SeatRef(Record):
     name: str
@@ -76,7 +78,7 @@ class Version(Record):
     """One thing to write."""
 
     source: Input
-    task: Literal["translate", "rewrite", "summarize"]
+    task: Task
     how: str = ""
     """The language to translate into, or the way to rewrite."""
     path: str

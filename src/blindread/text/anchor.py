@@ -15,7 +15,9 @@ _SAME = str.maketrans(
 _MARKS = frozenset("*_~`\\[]#>|")
 _LINK_ADDRESS = re.compile(r"\]\([^()]*\)")
 _WRAPPING = "\"'‘’“”„«»「」『』 \n"
-_CHARACTER = re.compile(r"&#?\w{1,10};|.", re.DOTALL)
+# What is part of the character before it: an accent, a voicing mark, or a vowel or final of a decomposed syllable.
+_CONTINUES = re.compile("[\u0300-\u036f\u0653-\u0655\u093c\u09bc\u1160-\u11ff\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a]")
+_CLUSTER = re.compile(rf"(?:&#?\w{{1,10}};|\S){_CONTINUES.pattern}*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +63,7 @@ def anchor(text: str, quote: str, context: str | None = None) -> Found | Repeate
 
 def _occurrences(text: str, quote: str) -> list[Span]:
     quote = quote.strip()
-    exact = [span for span in _find_all(text, quote) if not _continues(text[span[1] : span[1] + 1])]
+    exact = [span for span in _find_all(text, quote) if not _CONTINUES.match(text, span[1])]
     if whole_words := [span for span in exact if _is_whole(text, span)]:
         return whole_words
     return _similar(text, quote) or exact or _similar(text, quote.strip(_WRAPPING))
@@ -86,25 +88,19 @@ def _fold(text: str) -> tuple[str, list[Span]]:
     """The text without what a quote may differ in, and for each character left the span that it came from."""
     folded: list[str] = []
     origins: list[Span] = []
-    for start, end in _clusters(text):
-        for character in unicodedata.normalize("NFC", html.unescape(text[start:end])).translate(_SAME):
-            if not (character.isspace() or character in _MARKS or unicodedata.category(character) == "Cf"):
-                folded.append(character)
-                origins.append((start, end))
+    for cluster in _CLUSTER.finditer(text):
+        kept = _essence(cluster[0])
+        folded.append(kept)
+        origins += [cluster.span()] * len(kept)
     return "".join(folded), origins
 
 
-def _clusters(text: str) -> list[Span]:
-    clusters: list[Span] = []
-    for match in _CHARACTER.finditer(text):
-        start = clusters.pop()[0] if clusters and _continues(match[0][0]) else match.start()
-        clusters.append((start, match.end()))
-    return clusters
-
-
-def _continues(character: str) -> bool:
-    """Whether a character is part of the one before it: an accent, or a vowel or final of a decomposed syllable."""
-    return bool(character) and (unicodedata.combining(character) > 0 or "\u1160" <= character <= "\u11ff")
+@lru_cache(maxsize=8192)
+def _essence(cluster: str) -> str:
+    plain = unicodedata.normalize("NFC", html.unescape(cluster)).translate(_SAME)
+    return "".join(
+        each for each in plain if not (each.isspace() or each in _MARKS or unicodedata.category(each) == "Cf")
+    )
 
 
 def _is_whole(text: str, span: Span) -> bool:
