@@ -228,6 +228,7 @@ def test_notes_go_into_a_copy_of_the_file(server, cli):
     assert cli("review", put("a.po", PO), "--reviewer", server.seat(), "--annotate", "notes.po").code == 0
     assert ("No wedding." in Path("notes.po").read_text(), Path("a.po").read_text()) == (True, PO)
     server.received.clear()
+    assert "writes a po file" in cli("review", "a.po", "--reviewer", server.seat(), "--annotate", "notes.docx").err
     refused = cli("review", put("a.md", "Hallo."), "--reviewer", server.seat(), "--annotate", "notes.md")
     assert (refused.code, "cannot hold notes" in refused.err, server.received) == (2, True, [])
 

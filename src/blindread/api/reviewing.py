@@ -8,6 +8,7 @@ from typing import Unpack
 from blindread.api import exporting, projects
 from blindread.api.options import Options, blocking, driver_for, reviewing
 from blindread.errors import InputError, UsageError
+from blindread.formats import registry
 from blindread.jobs.driver import Driver
 from blindread.jobs.files import Files, Hints, Source, Sources
 from blindread.log import runs
@@ -107,6 +108,8 @@ def _check_annotate(files: Files, inputs: Sequence[Input], copy: Path) -> None:
     if str(copy.resolve()) == inputs[0].document:
         raise UsageError("--annotate writes a copy. Name another file than the document itself.")
     exporting.annotate(inputs[0], files.file(inputs[0]), [])
+    if registry.format_of(copy.name) not in (None, inputs[0].format):
+        raise UsageError(f"--annotate writes a {inputs[0].format} file. Give it the suffix that the document has.")
 
 
 async def aresume(run: str = "last", *, reviewers: Sequence[str] = (), **options: Unpack[Options]) -> Report:

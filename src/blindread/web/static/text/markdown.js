@@ -21,7 +21,19 @@ export function markdownBlocks(text) {
     if (block) blocks.push({ start: lines[at].start, quoted: lines[at].quoted, ...block });
     at = next;
   }
-  return blocks;
+  return numbered(blocks);
+}
+
+/** A list counts on from its first item, whatever the later ones are written as. */
+function numbered(blocks) {
+  const counts = [];
+  return blocks.map((block) => {
+    counts.length = block.depth === undefined ? 0 : block.depth + 1;
+    if (block.kind !== "item") return block;
+    const last = counts[block.depth];
+    counts[block.depth] = block.number && String(last ? Number(last) + 1 : block.number);
+    return { ...block, number: counts[block.depth] };
+  });
 }
 
 /** `from` is where a line's own text starts, after the marks of any quotation that it is in. */
