@@ -59,6 +59,8 @@ def attached() -> Iterator[None]:
         logger.addHandler(handler)
         undo.callback(logger.removeHandler, handler)
         if threading.current_thread() is threading.main_thread():
+            # A script's background job ignores SIGINT, and then asyncio would not shut down in order on SIGTERM either.
+            undo.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, signal.default_int_handler))
             undo.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, _interrupt))
         yield
 
