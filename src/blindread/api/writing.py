@@ -14,11 +14,12 @@ from blindread.formats import registry
 from blindread.formats.base import TextFormat
 from blindread.jobs.driver import Driver
 from blindread.jobs.files import Files, Hints, Source, Text
-from blindread.log.plans import Input, Task, Version, WritePlan
+from blindread.log.plans import Input, Version, WritePlan
 from blindread.log.report import WriteReport
 from blindread.project.changes import Changes
 from blindread.project.folder import root_of
 from blindread.text import language
+from blindread.text.task import Task
 
 MOST_PERSONA_CHARACTERS = 20_000
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from blindread.text.document import Layout, Plural, Prose
+from blindread.text.task import Task
 
 AlarmKind = Literal[
     "placeholder", "tag", "number", "address", "untranslated", "language", "plural", "consistency", "subtitle", "term"
@@ -27,7 +28,7 @@ class Setting:
     lang: str
     source_lang: str | None
     layout: Layout
-    task: Literal["translate", "rewrite", "summarize"] | None = None
+    task: Task | None = None
     """None if it is not known how the text was made."""
 
 

@@ -6,8 +6,8 @@ from itertools import groupby
 
 from blindread.jobs.page import Page
 from blindread.log.events import SourceShown
-from blindread.log.plans import Task
 from blindread.text.document import Block, Document, Item
+from blindread.text.task import Task
 from blindread.text.view import BETWEEN_STRINGS, View
 
 

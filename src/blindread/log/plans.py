@@ -5,8 +5,7 @@ from typing import Annotated, Literal, NamedTuple
 from pydantic import Field
 
 from blindread.log.record import Record
-
-Task = Literal["translate", "rewrite", "summarize"]
+from blindread.text.task import Task
 
 
 class SeatRef(Record):

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import BeforeValidator, Field
 
@@ -16,10 +16,10 @@ from blindread.sighted import fidelity
 from blindread.sighted.told import CORRECTIONS_RULE, Told
 from blindread.text import language
 from blindread.text.counting import require_each_once
+from blindread.text.task import Task
 
 PROMPT_VERSION = 1
 
-Task = Literal["translate", "rewrite", "summarize"]
 
 _TASKS: dict[Task, str] = {
     "translate": (

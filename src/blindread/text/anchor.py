@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from blindread.text.scripts import SPACED
+
 Span = tuple[int, int]
 
 _SAME = str.maketrans(
@@ -14,6 +16,7 @@ _SAME = str.maketrans(
 )
 _MARKS = frozenset("*_~`\\[]#>|")
 _LINK_ADDRESS = re.compile(r"\]\([^()]*\)")
+_SPACED = re.compile(f"[{SPACED}]")
 _WRAPPING = "\"'‘’“”„«»「」『』 \n"
 # What is part of the character before it: an accent, a voicing mark, or a vowel or final of a decomposed syllable.
 _CONTINUES = re.compile("[\u0300-\u036f\u0653-\u0655\u093c\u09bc\u1160-\u11ff\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a]")
@@ -109,5 +112,4 @@ def _is_whole(text: str, span: Span) -> bool:
 
 
 def _in_word(character: str) -> bool:
-    spaced_script = character < "\u0e00" or "\u1e00" <= character < "\u2000"
-    return spaced_script and character.isalnum()
+    return character.isalnum() and bool(_SPACED.match(character))

@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-_SPACED = r"0-9A-Za-z\u00c0-\u0dff\u1e00-\u1fff"
-_IS_SPACED = re.compile(f"[{_SPACED}]")
-_TOKEN = re.compile(rf"[{_SPACED}]+|[^\s\-\u2010\u2011・]")
+from blindread.text.scripts import SPACED
+
+_IS_SPACED = re.compile(f"[{SPACED}]")
+_TOKEN = re.compile(rf"[{SPACED}]+|[^\s\-\u2010\u2011・]")
 _ACCENTS = re.compile(r"[\u00ad\u0300-\u036f\u05b0-\u05c7\u064b-\u0652]")
 _TAKES_PREFIXES = re.compile(r"[\u0590-\u06ff]")
 _GAP = r"[\s\-\u2010\u2011・]*+"
@@ -33,8 +34,8 @@ def replace(text: str, term: str, rendering: str) -> str:
     """Only the term as it is spelt, in any case."""
     term = unicodedata.normalize("NFC", term.strip())
     words = r"\s+".join(map(re.escape, term.split()))
-    before = f"(?<![{_SPACED}])" if _IS_SPACED.match(term) else ""
-    after = f"(?![{_SPACED}])" if _IS_SPACED.match(term[-1:]) else ""
+    before = f"(?<![{SPACED}])" if _IS_SPACED.match(term) else ""
+    after = f"(?![{SPACED}])" if _IS_SPACED.match(term[-1:]) else ""
     return re.sub(f"{before}{words}{after}", lambda _: rendering, text, flags=re.IGNORECASE)
 
 
@@ -105,8 +106,8 @@ def _any_form(term: str) -> re.Pattern[str]:
     least = _LEAST_IN_COMPOUND - term.istitle()
     may_end_compound = len(words[0]) >= least - term.istitle() and not term.isupper()
     is_free = may_end_compound or _TAKES_PREFIXES.match(words[0]) or not _IS_SPACED.match(words[0])
-    before = "" if is_free else f"(?<![{_SPACED}])"
-    after = f"(?![{_SPACED}])" if _IS_SPACED.match(words[-1]) and len(words[-1]) < least else ""
+    before = "" if is_free else f"(?<![{SPACED}])"
+    after = f"(?![{SPACED}])" if _IS_SPACED.match(words[-1]) and len(words[-1]) < least else ""
     return re.compile(before + _GAP.join(map(_inflected, words)) + after)
 
 
@@ -118,6 +119,6 @@ def _inflected(word: str) -> str:
     stem = stem if len(stem) >= 3 else word[:3]
     if len(stem) >= _LEAST_IN_COMPOUND:
         spelt = _FLEETING_VOWEL.sub(r"(?:\g<0>)?", re.sub("al$", "a(?:l|ux|is)", stem))
-        return spelt + f"[{_SPACED}]{{0,6}}"
-    whole = f"{word}[{_SPACED}]{{0,3}}|" if len(word) > 3 else ""
-    return f"(?:{whole}{stem}{_SHORT_ENDING}(?![{_SPACED}]))"
+        return spelt + f"[{SPACED}]{{0,6}}"
+    whole = f"{word}[{SPACED}]{{0,3}}|" if len(word) > 3 else ""
+    return f"(?:{whole}{stem}{_SHORT_ENDING}(?![{SPACED}]))"

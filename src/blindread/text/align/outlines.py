@@ -8,8 +8,9 @@ from itertools import pairwise
 import regex
 
 from blindread.text.document import Block
+from blindread.text.scripts import UNSPACED
 
-_DENSE = r"\p{Han}\p{Hangul}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+_DENSE = rf"{UNSPACED}\p{{Hangul}}"
 _EXTRA_WEIGHT = (
     (regex.compile(r"\p{Han}"), 2.0),
     (regex.compile(r"\p{Hangul}"), 1.25),

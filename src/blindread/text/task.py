@@ -1,0 +1,5 @@
+"""The ways in which a version is made from its source."""
+
+from typing import Literal
+
+Task = Literal["translate", "rewrite", "summarize"]
