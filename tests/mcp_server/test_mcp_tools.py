@@ -1,6 +1,7 @@
 import asyncio
 import json
 import os
+import subprocess
 import sys
 from pathlib import Path
 
@@ -103,6 +104,42 @@ def test_a_dry_run_takes_a_provider_seat_and_sends_nothing(server):
     assert (result["estimate"]["calls"], server.received) == (2, [])
 
 
+def test_a_misspelt_argument_is_refused_and_nothing_is_sent(server):
+    assert "dryrun" in refusal("review", documents=["a.md"], reviewers=["model"], dryrun=True)
+    assert "filename" in refusal("review", documents=[INLINE | {"filename": "a.po"}], reviewers=["model"])
+    assert server.received == []
+
+
+def test_seats_that_are_left_out_are_the_users_defaults():
+    put("blindread.toml", 'reviewers = ["model"]\ntiers = ["one=model"]\n')
+    assert call("review", documents='["a.md"]', reviewers=[])["reviewers"] == ["model"]
+    assert call("write", source="a.md", to="de", writer="model")["reviewers"] == ["model"]
+    unreviewed = call("write", source="a.md", to="fr", writer="model", reviewers=[])
+    assert unreviewed["reviewers"] == call("resume", run=unreviewed["run"])["reviewers"] == []
+    assert call("panel", documents=["a.md"], tiers={}, readers=1)["tiers"] == ["one"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs signals")
+def test_a_signal_stops_the_programs_that_are_answering(isolated):
+    seat = fakes.script_seat("open(__file__ + '.pid', 'w').write(str(os.getpid()))\ntime.sleep(60)")
+    put(isolated / "config.toml", f"[seats]\nslow = {json.dumps(seat)}\n")
+    hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}}
+    review = {"name": "review", "arguments": {"documents": ["a.md"], "reviewers": ["slow"], "lang": "en"}}
+    messages = [
+        {"id": 1, "method": "initialize", "params": hello},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/call", "params": review},
+    ]
+    pid = put("seat.py.pid", "")
+    with subprocess.Popen([sys.executable, "-m", "blindread", "mcp"], stdin=subprocess.PIPE, text=True) as process:
+        print(*(json.dumps({"jsonrpc": "2.0"} | each) for each in messages), sep="\n", file=process.stdin, flush=True)
+        fakes.wait_until(pid.read_text)
+        process.terminate()
+        assert process.wait() == 130
+    with pytest.raises(ProcessLookupError):
+        os.kill(int(pid.read_text()), 0)
+
+
 def test_the_inbox_holds_only_the_runs_own_requests():
     other = api.review(api.Text("Something private."), reviewers=["inbox:ann"]).waiting[0].request
     run = call("review", documents=[INLINE], reviewers=["inbox:ann"])["run"]
@@ -121,7 +158,7 @@ def test_an_agent_can_only_propose(server):
     assert proposal["author"].endswith("(agent)")
     for action in ("approve", "accept", "withdraw"):
         refusal("correct", run=run, **{action: proposal["id"]})
-    called("correct", run=run, value="Stecker", propose=False, approve=proposal["id"])
+    refusal("correct", run=run, value="Stecker", propose=False, approve=proposal["id"])
     result = call("resume", run=run)
     assert (result["proposals"][0], result["corrections"], server.received) == (proposal, [], [])
     assert "no target 'note:none'" in refusal("correct", run=run, value="dismissed", on="note:none")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from blindread import api, config
 from blindread.api.options import store_at
@@ -20,6 +20,8 @@ from blindread.seats.provider import PROVIDERS
 
 class Inline(BaseModel):
     """A document that is no file."""
+
+    model_config = ConfigDict(extra="forbid")
 
     text: str
     name: str = Field("-", description="Its suffix gives the format (default: Markdown). Corrections follow the name.")
@@ -47,15 +49,11 @@ class Bounds:
             raise InputError(f"cannot read {given}: there is no such file. Check the path, or pass the text.")
         return given
 
-    def optional(self, given: Document | None) -> Source | None:
-        return None if given is None else self.document(given)
-
-    def out(self, given: str | None) -> str | None:
+    def out(self, given: str) -> str:
         """Only a document: settings and programs would give an agent more than its tools do."""
-        if given is not None:
-            path, own = self._inside(given), config.user_file()
-            if not format_of(path.name) or path.name == config.PROJECT_FILE or (own and path == own.resolve()):
-                raise UsageError(f"{given} is not a document. Give `out` the suffix of the source's format.")
+        path, own = self._inside(given), config.user_file()
+        if not format_of(path.name) or path.name == config.PROJECT_FILE or (own and path == own.resolve()):
+            raise UsageError(f"{given} is not a document. Give `out` the suffix of the source's format.")
         return given
 
     def run(self, name: str) -> str:
@@ -66,6 +64,29 @@ class Bounds:
         if not all(self._holds(path) if path.is_absolute() else name == history.id for path in map(Path, names)):
             raise UsageError(f"{name!r} is not a run on this folder's files. Give the whole `run` id from a result.")
         return history.id
+
+    def run_or_document(self, name: str) -> str:
+        """As `run`, but the name stays as it is, since a path also picks one of the run's documents."""
+        self.run(name)
+        return name
+
+    def seat(self, name: str) -> str:
+        """A name from the user's settings may stand for anything. Otherwise it runs no program and names no server."""
+        if name == "builtin" or name in config.load().seats:
+            return name
+        spec = registry.parse(name)
+        if spec.url or spec.kind not in (*PROVIDERS, "inbox"):
+            raise UsageError("an agent may not name a program, a URL or a model's folder. Use a configured name.")
+        return name
+
+    def seats(self, names: Iterable[str]) -> list[str]:
+        return [self.seat(name) for name in names]
+
+    def tiers(self, given: Mapping[str, str]) -> dict[str, str] | None:
+        """The library joins each pair as NAME=SEAT, so a name with `=` in it would carry a seat of its own."""
+        if any("=" in name for name in given):
+            raise UsageError("a tier's name may not hold `=`. Give it a short one, such as strong.")
+        return {name: self.seat(seat) for name, seat in given.items()} or None
 
     def _folder(self, given: str) -> Source:
         """A link in it may lead elsewhere."""
@@ -88,24 +109,3 @@ class Bounds:
         return path.is_relative_to(self.folder) and not any(
             part.startswith(".") for part in path.relative_to(self.folder).parts
         )
-
-
-def seat(name: str | None) -> str | None:
-    """A name from the user's settings may stand for anything. Otherwise it runs no program and names no server."""
-    if name is None or name == "builtin" or name in config.load().seats:
-        return name
-    spec = registry.parse(name)
-    if spec.url or spec.kind not in (*PROVIDERS, "inbox"):
-        raise UsageError("an agent may not name a program, a URL or a model's folder. Use a configured seat's name.")
-    return name
-
-
-def seats(names: Iterable[str] | None) -> list[str]:
-    return [each for each in map(seat, names or ()) if each]
-
-
-def tiers(given: Mapping[str, str] | None) -> dict[str, str] | None:
-    """The library joins each pair as NAME=SEAT, so a name with `=` in it would carry a seat of its own."""
-    if any("=" in name for name in given or ()):
-        raise UsageError("a tier's name may not hold `=`. Give it a short one, such as strong.")
-    return {name: seat(each) or "" for name, each in given.items()} if given else None

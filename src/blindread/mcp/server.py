@@ -1,26 +1,24 @@
 """Putting the tools on the SDK's server."""
 
+import asyncio
 import os
 import signal
-from collections.abc import Awaitable, Callable
-from functools import wraps
 from importlib.metadata import version
-from inspect import getdoc
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import Any
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import ToolAnnotations
+from mcp.server.mcpserver.tools import Tool
+from mcp.server.mcpserver.utilities.func_metadata import FuncMetadata, UntitledJsonSchema
 
 from blindread import config
 from blindread.errors import BlindreadError, UsageError
+from blindread.mcp.arguments import Json
 from blindread.mcp.bounds import Bounds
-from blindread.mcp.tools import Tools
+from blindread.mcp.tools import TOOLS, Action, Call
 
-P = ParamSpec("P")
-T = TypeVar("T")
-
+_SECONDS_TO_STOP = 1
 _INSTRUCTIONS = """\
 blindread shows what a reader who has only the text takes from it. You cannot forget a source that you have just \
 translated, rewritten or summarized: call `review` to get a reader who never saw it.
@@ -41,11 +39,19 @@ def serve(folder: str = ".", *, store: str | None = None) -> None:
         os.chdir(folder)
     except OSError as error:
         raise UsageError(f"cannot work in {folder}: {error.strerror}. Name the project's folder.") from None
-    server = build(store)
-    # An orderly stop would wait for the SDK's thread that reads standard input. The log already has every reply.
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, signal.SIG_DFL)
-    server.run()
+    asyncio.run(_run(build(store)))
+
+
+async def _run(server: MCPServer) -> None:
+    serving = asyncio.create_task(server.run_stdio_async())
+    try:
+        await asyncio.shield(serving)
+    except asyncio.CancelledError:
+        # On a signal, the calls in flight get to stop their programs. The SDK itself cannot end before standard input
+        # does, because a thread is reading it.
+        serving.cancel()
+        await asyncio.wait([serving], timeout=_SECONDS_TO_STOP)
+        os._exit(128 + signal.SIGINT)
 
 
 def build(store: str | None = None) -> MCPServer:
@@ -54,28 +60,26 @@ def build(store: str | None = None) -> MCPServer:
     if Path.home().resolve().is_relative_to(bounds.folder):
         raise UsageError(f"{bounds.folder} holds all your files. Name a project's folder, as in `blindread mcp DIR`.")
     instructions = _INSTRUCTIONS.format(folder=bounds.folder, seats=", ".join(config.load().seats) or "there is none")
-    server = MCPServer("blindread", instructions=instructions, version=version("blindread"), log_level=None)
-    tools = Tools(bounds)
-
-    def add(hints: ToolAnnotations, *functions: Callable[..., Awaitable[object]]) -> None:
-        for each in functions:
-            server.add_tool(_telling_errors(each), description=getdoc(each), annotations=hints)
-
-    add(ToolAnnotations(destructive_hint=False), tools.review, tools.panel, tools.read)
-    add(ToolAnnotations(destructive_hint=True), tools.write, tools.resume)
-    add(ToolAnnotations(destructive_hint=False, open_world_hint=False), tools.correct, tools.inbox_answer)
-    add(ToolAnnotations(read_only_hint=True, open_world_hint=False), tools.show, tools.inbox_list)
-    return server
+    tools = [_tool(name, action, bounds) for name, action in TOOLS.items()]
+    return MCPServer("blindread", instructions=instructions, version=version("blindread"), tools=tools, log_level=None)
 
 
-def _telling_errors(tool: Callable[P, Awaitable[T]]) -> Callable[P, Awaitable[T]]:
-    """The SDK hides the message of any error but its own."""
-
-    @wraps(tool)
-    async def call(*args: P.args, **kwargs: P.kwargs) -> T:
+def _tool(name: str, action: Action, bounds: Bounds) -> Tool:
+    async def call(context: Context, **given: Any) -> Json:
         try:
-            return await tool(*args, **kwargs)
-        except BlindreadError as error:
+            return await action.run(Call(context, bounds.store), **action.takes.within(bounds, given))
+        except BlindreadError as error:  # the SDK hides the message of any error but its own
             raise ToolError(str(error)) from error
 
-    return call
+    schema = action.takes.model_json_schema(schema_generator=UntitledJsonSchema)
+    return Tool(
+        name=name,
+        title=None,
+        description=schema.pop("description"),
+        parameters=schema,
+        annotations=action.hints,
+        fn=call,
+        fn_metadata=FuncMetadata(arg_model=action.takes, output_model=Json),
+        is_async=True,
+        context_kwarg="context",
+    )
