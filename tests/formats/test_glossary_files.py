@@ -20,6 +20,11 @@ TBX_3 = """<tbx xmlns="urn:iso:std:iso:30042:ed-2" xml:lang="en"><text><body><co
 <langSec xml:lang="de"><termSec><term>Topf</term></termSec>
 <termSec><term>Kessel</term><termNote type="administrativeStatus">preferredTerm-admn-sts</termNote></termSec>
 </langSec></conceptEntry></body></text></tbx>"""
+TBX_DCT = """<tbx xmlns:min="http://www.tbxinfo.net/ns/min" style="dct" xml:lang="en"><text><body><conceptEntry>
+<langSec xml:lang="en"><termSec><term>kettle</term></termSec><termSec><term>pot</term></termSec></langSec>
+<langSec xml:lang="de">
+<termSec><term>Topf</term><min:administrativeStatus>deprecatedTerm-admn-sts</min:administrativeStatus></termSec>
+<termSec><term>Kessel</term></termSec></langSec></conceptEntry></body></text></tbx>"""
 
 
 @pytest.mark.parametrize(
@@ -44,7 +49,7 @@ def test_workbook():
     assert read_glossary(File(output.getvalue(), "terms.xlsx"), "de") == TERMS
 
 
-@pytest.mark.parametrize("text", [TBX_2, TBX_3])
+@pytest.mark.parametrize("text", [TBX_2, TBX_3, TBX_DCT])
 def test_tbx_gives_the_preferred_rendering_of_every_synonym(text):
     assert read_glossary(File(text.encode("latin-1"), "terms.tbx"), "de") == {"kettle": "Kessel", "pot": "Kessel"}
 

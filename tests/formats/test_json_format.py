@@ -19,7 +19,7 @@ def translated(text, lang, name="a.json"):
 
 def test_keys_are_paths_and_unique():
     found = items({"a": {"b": ["x", 1, "y"]}, "c.d": "x", "c": {"d": "y"}, "_comment": "x", "url": "https://a.example"})
-    assert list(found) == ["a.b[0]", "a.b[2]", "c.d", "c.d#2"]
+    assert list(found) == ["a.b[0]", "a.b[2]", "c.d", "c.d (2)"]
 
 
 def test_only_a_real_plural_has_forms():

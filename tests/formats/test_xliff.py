@@ -124,3 +124,8 @@ def test_notes_stand_where_the_schema_allows(text, shapes):
 def test_a_refusal_names_the_cause(text, cause):
     with pytest.raises(InputError, match=cause):
         FORMAT.catalog(File(text.encode()))
+
+
+def test_a_new_state_drops_the_old_substate():
+    text = translated(SECOND.replace('state="initial"', 'state="initial" subState="my:draft"'), "de")
+    assert '<x:segment id="b" state="translated">' in text

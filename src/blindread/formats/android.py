@@ -70,7 +70,7 @@ class Android(ItemFormat):
 
 
 def _parse(file: File) -> Tree:
-    tree = Tree(file, "resources", "Android string resources")
+    tree = Tree(file, ["resources"], "Android string resources")
     if tree.root.children and not any(map(_holds_text, tree.root.children)):
         raise OtherKindOfFileError("it holds Android resources, but no strings. Pass strings.xml.")
     if PurePath(file.name).name.startswith("donottranslate"):
@@ -91,9 +91,8 @@ def _resources(tree: Tree) -> Iterator[_Resource]:
         name, product = element.attributes.get("name", ""), element.attributes.get("product", "default")
         name = name if product == "default" else f"{name} ({product})"
         group, values = keys.unique(name), []
-        for index, value in enumerate(
-            element.all("item") if element.name in ("string-array", "plurals") else [element]
-        ):
+        holders = element.all("item") if element.name in ("string-array", "plurals") else [element]
+        for index, value in enumerate(holders):
             if _translatable(value) == "false" or _REFERENCE.fullmatch(xmlprose.plain(tree, value).strip()):
                 continue
             plural = Plural(group, value.attributes.get("quantity", "other")) if element.name == "plurals" else None
@@ -153,11 +152,10 @@ def _meaning(token: re.Match[str]) -> str:
 def _content(tree: Tree, prose: Prose, old: str = "") -> str:
     """Escaped so that it means the same inside double quotes as outside them."""
     pieces, at = [], 0
-    for text, shown in xmlprose.split(prose):
-        is_text = shown is None
-        escaped = (_escaped(prose.text, index) for index in range(at, at + len(text)))
-        pieces.append(Piece("".join(escaped) if is_text else text, shown))
-        at += len(text)
+    for piece in xmlprose.split(prose):
+        places = range(at, at + len(piece.text))
+        pieces.append(Piece("".join(_escaped(prose.text, each) for each in places)) if piece.shown is None else piece)
+        at = places.stop
     return xmlprose.content(tree, xmlprose.joined(pieces), old)
 
 
@@ -173,8 +171,7 @@ def _replace(tree: Tree, element: Element, prose: Prose) -> Edit:
 
 
 def _remove(tree: Tree, element: Element) -> Edit:
-    margin = tree.margin(element)
-    return Edit(element.start - len(margin) * tree.text.endswith(margin, 0, element.start), element.end, "")
+    return Edit(element.start - len(tree.margin(element)), element.end, "")
 
 
 def _plural_blanks(resource: _Resource, lang: str) -> list[Blank]:

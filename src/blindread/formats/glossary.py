@@ -1,24 +1,18 @@
 """Glossaries: terms and their renderings, from a table or a TBX file."""
 
-import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
-from lxml import etree
-
 from blindread.errors import InputError
-from blindread.formats import csv, xlsx
-from blindread.formats.base import File
-from blindread.formats.patching import decode_declared
+from blindread.formats import csv, xlsx, xmlprose
+from blindread.formats.base import File, OtherKindOfFileError
 from blindread.formats.tables.grid import Grid
 from blindread.formats.tables.header import NAME_THEM, find_header
 from blindread.formats.tables.headings import closest, tag
+from blindread.formats.xmltree import Element, Tree
 
 _TABLES = {".csv": csv.FORMAT, ".tsv": csv.FORMAT, ".txt": csv.FORMAT, ".xlsx": xlsx.FORMAT}
-_DECLARATION = re.compile(r"\A\s*<\?xml[^>]*>")
-_ENCODING = re.compile(rb"\s*<\?xml[^>]*?encoding=.([\w.-]+)")
-_XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
-_STATUS_NOTES = ("administrativeStatus", "normativeAuthorization", "usageStatus")
+_STATUSES = ("administrativeStatus", "normativeAuthorization", "usageStatus")
 _REJECTED = ("deprecated", "superseded", "notrecommended", "forbidden", "obsolete")
 
 
@@ -74,38 +68,28 @@ def _columns(grid: Grid, lang: str) -> tuple[int, int, int] | None:
 
 def _tbx_pairs(file: File, lang: str) -> Iterator[tuple[str, str]]:
     """The source language is that of the whole file, or else the first of each entry."""
-    root = _tbx_root(file)
-    for entry in root.iter("{*}termEntry", "{*}conceptEntry"):
-        sections = list(entry.iterchildren("{*}langSet", "{*}langSec"))
-        tags = [section.get(_XML_LANG) or section.get("lang") for section in sections]
-        if (target := closest(lang, tags)) is None or len(sections) < 2:
-            continue
-        renderings = sorted(_terms(sections.pop(target)), key=lambda each: "preferred" not in each[1])
-        del tags[target]
-        source = sections[closest(root.get(_XML_LANG, ""), tags) or 0]
-        if usable := [term for term, status in renderings if not any(word in status for word in _REJECTED)]:
-            yield from ((term, usable[0]) for term, _ in _terms(source))
-
-
-def _tbx_root(file: File) -> etree._Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True)
-    declared = _ENCODING.match(file.data)
-    text = decode_declared(file, declared[1].decode() if declared else None).text
     try:
-        root = etree.fromstring(_DECLARATION.sub("", text).encode(), parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"it is not well-formed XML: {error.msg}. Mend it, or export it again.") from error
-    if etree.QName(root).localname not in ("martif", "tbx"):
-        raise InputError("it is XML, but not TBX. Export the glossary as TBX or CSV.")
-    if (entity := next(root.iter(etree.Entity), None)) is not None:
-        raise InputError(f"it uses the entity {entity.text}, which is not read. Write out what that stands for.")
-    return root
+        tree = Tree(file, ["martif", "tbx"], "TBX")
+    except OtherKindOfFileError as error:
+        raise InputError("it is XML, but not TBX. Export the glossary as TBX or CSV.") from error
+    for entry in tree.root.descendants("termEntry", "conceptEntry"):
+        sections = list(entry.all("langSet", "langSec"))
+        if (target := closest(lang, list(map(_language, sections)))) is None or len(sections) < 2:
+            continue
+        renderings = sorted(_terms(tree, sections.pop(target)), key=lambda each: "preferred" not in each[1])
+        source = sections[closest(_language(tree.root) or "", list(map(_language, sections))) or 0]
+        if usable := [term for term, status in renderings if not any(word in status for word in _REJECTED)]:
+            yield from ((term, usable[0]) for term, _ in _terms(tree, source))
 
 
-def _terms(section: etree._Element) -> Iterator[tuple[str, str]]:
-    """Each with its status, in lower case."""
-    for group in section.iterchildren("{*}tig", "{*}ntig", "{*}termSec"):
-        notes = (note.text or "" for note in group.iter("{*}termNote") if note.get("type") in _STATUS_NOTES)
-        status = "".join("".join(notes).lower().split())
-        if (term := group.find(".//{*}term")) is not None:
-            yield etree.tostring(term, method="text", encoding="unicode", with_tail=False), status
+def _language(element: Element) -> str | None:
+    return element.attributes.get("xml:lang") or element.attributes.get("lang")
+
+
+def _terms(tree: Tree, section: Element) -> Iterator[tuple[str, str]]:
+    """Each with its status in lower case. That is a note of some type, or in TBX's DCT style an element of that name."""
+    for group in section.all("tig", "ntig", "termSec"):
+        notes = group.descendants("termNote", *_STATUSES)
+        statuses = [xmlprose.plain(tree, note) for note in notes if note.attributes.get("type", note.name) in _STATUSES]
+        if term := next(group.descendants("term"), None):
+            yield xmlprose.plain(tree, term), "".join(statuses).lower().replace(" ", "")

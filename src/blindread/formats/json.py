@@ -6,8 +6,8 @@ from blindread.formats.base import File
 from blindread.formats.keyed import json_syntax, kinds, messages
 from blindread.formats.keyed.format import KeyedFormat
 from blindread.formats.keyed.messages import Sheet
-from blindread.formats.keyed.tree import Table, Text, lead
-from blindread.formats.patching import Edit
+from blindread.formats.keyed.tree import Table, Text
+from blindread.formats.patching import Edit, margin
 
 
 class Json(KeyedFormat):
@@ -29,8 +29,7 @@ class Json(KeyedFormat):
         yield from super().declare(locale, sheet, raw, file)
         if is_arb and not sheet.declaration and isinstance(root := json_syntax.parse(raw), Table) and root.members:
             first = root.members[0].name.start
-            before = lead(raw, first)
-            yield Edit(first, first, f'"@@locale": {json_syntax.quote(locale)},{before}')
+            yield Edit(first, first, f'"@@locale": {json_syntax.quote(locale)},{margin(raw, first)}')
 
 
 FORMAT = Json()

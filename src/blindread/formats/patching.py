@@ -1,15 +1,13 @@
 """Changing a few stretches of a file that names its own encoding, and leaving every other byte as it is."""
 
 import codecs
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from blindread.errors import InputError, UsageError
 from blindread.formats.base import File
 from blindread.formats.encoding import Decoded, decode
-
-_NEWLINE = re.compile(r"\r\n?|\n")
+from blindread.text.lines import LINE_END
 
 
 class Edit(NamedTuple):
@@ -48,5 +46,14 @@ def can_hold(encoding: str, text: str) -> bool:
 
 
 def newline_of(text: str) -> str:
-    found = _NEWLINE.search(text)
+    found = LINE_END.search(text)
     return found[0] if found else "\n"
+
+
+def margin(text: str, at: int) -> str:
+    """The blanks before a place, with the line break before them if there is one."""
+    start = at
+    while start and text[start - 1] in " \t":
+        start -= 1
+    line_break = next((each for each in ("\r\n", "\n", "\r") if text.endswith(each, 0, start)), "")
+    return line_break + text[start:at]

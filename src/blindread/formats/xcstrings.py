@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 
 from blindread.errors import InputError
 from blindread.formats.base import Blank, File, ItemFormat
-from blindread.formats.bilingual import is_in
+from blindread.formats.bilingual import Keys
 from blindread.formats.encoding import decode
 from blindread.formats.items import Catalog
 from blindread.formats.keyed import json_syntax, languages
 from blindread.formats.keyed.json_patch import Patcher
-from blindread.formats.keyed.tree import Node, Table, Text, edited, numbered
+from blindread.formats.keyed.tree import Node, Table, Text, edited
 from blindread.text.document import Item, Plural, Prose
 
 Path = tuple[str, ...]
@@ -63,17 +63,19 @@ class _Book:
         self.langs = {self.source_lang, *(lang for entry in self.entries for lang in entry.localizations)}
 
     def chosen(self, lang: str | None) -> str:
-        """The language to read: the one asked for, or else the only translation, or else the source."""
-        return self.target(lang) if lang else languages.choose(None, self.langs - {self.source_lang} or self.langs)
+        """As the file spells it: the language asked for, or else the only translation, or else the source.
 
-    def target(self, lang: str) -> str:
-        """As the file spells it. `pt` finds `pt-BR` if there is no other. A language that it lacks is untranslated."""
-        fitting = [name for name in self.langs if is_in(name, lang) or name.partition("-")[0] == lang]
-        return languages.spelling(lang, self.langs) or (fitting[0] if len(fitting) == 1 else lang)
+        A language that the file lacks is one that is not translated yet.
+        """
+        if lang:
+            return languages.find(lang, self.langs) or lang
+        return languages.choose(None, self.langs - {self.source_lang} or self.langs)
 
     def slots(self, lang: str) -> dict[str, _Slot]:
-        slots = [slot for entry in self.entries for slot in self._slots(entry, lang)]
-        return dict(zip(numbered(_key(slot.entry, slot.path) for slot in slots), slots, strict=True))
+        keys = Keys()
+        return {
+            keys.unique(_key(entry, slot.path)): slot for entry in self.entries for slot in self._slots(entry, lang)
+        }
 
     def arguments(self, slot: _Slot, lang: str) -> dict[str, object]:
         """What a new substitution takes over from that of the source."""
@@ -141,13 +143,13 @@ class XcStrings(ItemFormat):
         book = _Book(file)
         return [
             Blank(key, Prose(slot.source.value), slot.entry.comment, slot.plural, _finished(slot.unit))
-            for key, slot in book.slots(book.target(lang)).items()
+            for key, slot in book.slots(book.chosen(lang)).items()
             if slot.source.value
         ]
 
     def write(self, file: File, lang: str | None, texts: Mapping[str, Prose]) -> bytes:
         book = _Book(file)
-        lang = book.target(lang) if lang else book.chosen(file.lang)
+        lang = book.chosen(lang or file.lang)
         changes: dict[str, Any] = {}
         for key, slot in book.slots(lang).items():
             if key not in texts or texts[key].text == (slot.unit.text.value if slot.unit else ""):

@@ -97,7 +97,7 @@ class Xliff(ItemFormat):
 
 def _parse(file: File) -> Tree:
     try:
-        return Tree(file, "xliff", "XLIFF")
+        return Tree(file, ["xliff"], "XLIFF")
     except OtherKindOfFileError as error:
         # The suffix leaves no doubt about what the file should be, so a folder must not skip it in silence.
         raise InputError(str(error)) from error
@@ -151,9 +151,8 @@ def _item(tree: Tree, key: str, unit: Element, source: Element, target: Element 
 
 def _is_skeleton(tree: Tree, target: Element) -> bool:
     """Whether a target has only the empty segment markers that a translation tool leaves to be filled."""
-    return any(
-        each.attributes.get("mtype") == "seg" and each.inner_start == each.inner_end for each in target.children
-    ) and (not xmlprose.plain(tree, target).strip())
+    markers = (each for each in target.children if each.attributes.get("mtype") == "seg")
+    return any(each.inner_start == each.inner_end for each in markers) and not xmlprose.plain(tree, target).strip()
 
 
 def _prose(tree: Tree, element: Element) -> Prose:
@@ -182,6 +181,8 @@ def _translate(tree: Tree, segment: _Segment, lang: str | None, prose: Prose) ->
     is_changed = prose.text != segment.item.prose.text
     if segment.stateful and segment.state and (is_changed or (lang and not segment.is_finished(lang))):
         yield tree.set(segment.stateful, "state", "translated")
+        if "subState" in segment.stateful.attributes:  # XLIFF 2 forbids keeping it when the state changes.
+            yield tree.unset(segment.stateful, "subState")
     if lang and segment.is_approved:
         yield tree.set(segment.unit, "approved", "no")
     if lang and target and not is_in(target.attributes.get("xml:lang"), lang):

@@ -1,14 +1,14 @@
 """XML as a tree whose elements know their offsets in the decoded file. No entity is expanded and nothing is fetched."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from blindread.errors import InputError
 from blindread.formats.base import MOST_DEPTH, File, OtherKindOfFileError
 from blindread.formats.encoding import Decoded, encode
-from blindread.formats.patching import Edit, can_hold, decode_declared, newline_of, patched
+from blindread.formats.patching import Edit, can_hold, decode_declared, margin, newline_of, patched
 
 _DECLARED = re.compile(r"""\s*<\?xml\s[^>]*?encoding\s*=\s*["']([\w.:-]+)""")
 _TAG = re.compile(r"""<(?:[^>"']++|"[^"]*+"|'[^']*+')*+>""")
@@ -41,6 +41,13 @@ class Element:
         """Its children of these names, without those of an extension's namespace."""
         return (child for child in self.children if child.name in names and child.prefix == self.prefix)
 
+    def descendants(self, *names: str) -> Iterator["Element"]:
+        """Those of these names at any depth, whatever their prefix."""
+        for child in self.children:
+            if child.name in names:
+                yield child
+            yield from child.descendants(*names)
+
     def first(self, *names: str) -> "Element | None":
         return next(self.all(*names), None)
 
@@ -49,23 +56,19 @@ class Tree:
     """A parsed file, and the edits that can be made to it.
 
     Raises:
-        OtherKindOfFileError: The root element is not named `root`. `kind` says in words what was expected.
+        OtherKindOfFileError: The root element has none of the names in `roots`. `kind` says in words what was expected.
     """
 
-    def __init__(self, file: File, root: str, kind: str) -> None:
+    def __init__(self, file: File, roots: Collection[str], kind: str) -> None:
         declared = _DECLARED.match(file.data[:200].decode("ascii", "replace"))
         self._decoded: Decoded = decode_declared(file, declared[1] if declared else None)
         self._data, self._kind = file.data, kind
         self.text = self._decoded.text
         self.newline = newline_of(self.text)
-        self.root = _Builder(self.text, root, kind).build()
+        self.root = _Builder(self.text, roots, kind).build()
 
     def margin(self, element: Element) -> str:
-        """The line break and indentation before an element, or the spaces if it does not start a line."""
-        start = element.start
-        while start and self.text[start - 1] in " \t":
-            start -= 1
-        return (self.newline if self.text[start - 1 : start] in ("\r", "\n") else "") + self.text[start : element.start]
+        return margin(self.text, element.start)
 
     def fill(self, element: Element, content: str) -> Edit:
         if element.inner_end == element.end:
@@ -74,12 +77,17 @@ class Tree:
 
     def set(self, element: Element, name: str, value: str) -> Edit:
         quoted = value.replace("&", "&amp;").replace("<", "&lt;").replace('"', "&quot;").replace("'", "&apos;")
-        at = element.start + len(f"<{element.tag}")
-        for attribute in _ATTRIBUTE.finditer(self.text, at, element.inner_start if element.attributes else at):
-            if attribute[1] == name:
-                return Edit(attribute.start(2) + 1, attribute.end(2) - 1, quoted)
-            at = attribute.end()
+        written = self._attributes(element)
+        if name in written:
+            return Edit(written[name].start(2) + 1, written[name].end(2) - 1, quoted)
+        at = max((each.end() for each in written.values()), default=element.start + len(f"<{element.tag}"))
         return Edit(at, at, f' {name}="{quoted}"')
+
+    def unset(self, element: Element, name: str) -> Edit:
+        return Edit(*self._attributes(element)[name].span(), "")
+
+    def _attributes(self, element: Element) -> dict[str, re.Match[str]]:
+        return {each[1]: each for each in _ATTRIBUTE.finditer(self.text, element.start, element.inner_start)}
 
     def saved(self, edits: Sequence[Edit]) -> bytes:
         """The file with these edits, in its own encoding if that can hold them, and otherwise in UTF-8."""
@@ -87,7 +95,7 @@ class Tree:
         if text == self.text:
             return self._data
         try:
-            _Builder(text, self.root.name, self._kind).build()
+            _Builder(text, [self.root.name], self._kind).build()
         except InputError as error:
             raise InputError(
                 "the new text has tags that do not nest, or a character that XML forbids. "
@@ -101,8 +109,8 @@ class Tree:
 
 
 class _Builder:
-    def __init__(self, text: str, root: str, kind: str) -> None:
-        self._text, self._root, self._kind = text, root, kind
+    def __init__(self, text: str, roots: Collection[str], kind: str) -> None:
+        self._text, self._roots, self._kind = text, roots, kind
         # An editor may leave blank lines before the declaration, which expat refuses.
         self._lead = len(text) - len(text.lstrip())
         self._data = text[self._lead :].encode("utf-8", "surrogatepass")
@@ -168,7 +176,7 @@ class _Builder:
             self._comment = " ".join(comment.split())
 
     def _check_root(self, tag: str) -> None:
-        if tag.rpartition(":")[2] != self._root:
+        if tag.rpartition(":")[2] not in self._roots:
             raise OtherKindOfFileError(
                 f"it is XML with the root <{tag}>, not {self._kind}. Export its text as XLIFF, and pass that."
             )

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from blindread.errors import InputError
 from blindread.formats.base import Blank, File, ItemFormat
+from blindread.formats.bilingual import Keys
 from blindread.formats.encoding import decode
 from blindread.formats.items import Catalog
 from blindread.formats.keyed import languages
 from blindread.formats.keyed.messages import Forms, Message, Sheet
 from blindread.formats.keyed.sources import sources
-from blindread.formats.keyed.tree import Text, edited, lead, numbered
-from blindread.formats.patching import Edit, newline_of, patched
+from blindread.formats.keyed.tree import Text, edited
+from blindread.formats.patching import Edit, margin, newline_of, patched
 from blindread.text.document import Item, Plural, Prose
 
 _SEPARATOR = re.compile(r"\s*,?\s*")
@@ -94,7 +95,7 @@ class KeyedFormat(ItemFormat):
         assert isinstance(value, Text)
         colon = re.sub(r"[&!]\S*[ \t]*", "", raw[name.end : value.start])
         if forms.table.commas:
-            gap = "," + lead(raw, name.start)
+            gap = "," + margin(raw, name.start)
         else:
             gap = newline_of(raw) + " " * (name.start - 1 - raw.rfind(newline_of(raw)[-1], 0, name.start))
         member = self.quote(forms.prefix + form, name, raw) + colon + self.quote(text, value, raw)
@@ -112,7 +113,8 @@ def _slots(sheet: Sheet, lang: str | None) -> dict[str, _Slot]:
             slots += [_Slot(entry.message(form), entry, form) for form in forms]
         else:
             slots.append(_Slot(entry))
-    return dict(zip(numbered(slot.message.key for slot in slots), slots, strict=True))
+    keys = Keys()
+    return {keys.unique(slot.message.key): slot for slot in slots}
 
 
 def _items(slots: Mapping[str, _Slot]) -> list[Item]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from blindread.formats.keyed.json_syntax import quote
-from blindread.formats.keyed.tree import Table, Text, lead
-from blindread.formats.patching import Edit
+from blindread.formats.keyed.tree import Table, Text
+from blindread.formats.patching import Edit, margin
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +21,7 @@ class Patcher:
     @classmethod
     def of(cls, raw: str, root: Table) -> Self:
         name, value, _ = root.members[0]
-        before = lead(raw, name.start)
+        before = margin(raw, name.start)
         indent = before.lstrip("\r\n")
         return cls(raw, before.removesuffix(indent), indent, raw[name.end : value.start])
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 
 from blindread.errors import InputError
+from blindread.formats.bilingual import is_in
 from blindread.text import plurals
 from blindread.text.language import normalise, primary
 
@@ -18,20 +19,21 @@ def tag(name: str) -> str | None:
     return normalise(name) if found and localedata.exists(found[1]) else None
 
 
-def spelling(lang: str, names: Collection[str]) -> str | None:
-    """The name that is this very language, however it is spelt."""
-    return next((name for name in names if _folded(name) == _folded(lang)), None)
+def find(lang: str, names: Collection[str]) -> str | None:
+    """The name that stands for a language, however it is spelt. `pt` finds `pt-PT` if there is no other."""
+    exact = [name for name in names if _folded(name) == _folded(lang)]
+    fitting = exact or [name for name in names if is_in(name, lang) or primary(_folded(name)) == lang]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def choose(lang: str | None, names: Collection[str]) -> str:
-    """The one that the user wants, of the languages that a file holds. `pt` finds `pt-BR` if there is no other."""
-    if lang and (exact := spelling(lang, names)):
-        return exact
-    fitting = [name for name in names if not lang or primary(_folded(name)) == primary(_folded(lang))]
-    if len(fitting) != 1:
-        cause = f"it has no {lang}, but" if lang else "it holds several languages:"
-        raise InputError(f"{cause} {', '.join(sorted(names))}. Pass --lang with one of them.")
-    return fitting[0]
+    """The one that the user wants, of the languages that a file holds."""
+    if len(names) == 1:
+        return next(iter(names))
+    if lang and (found := find(lang, names)):
+        return found
+    cause = f"it has no {lang}, but" if lang else "it holds several languages:"
+    raise InputError(f"{cause} {', '.join(sorted(names))}. Pass --lang with one of them.")
 
 
 def plural_forms(lang: str, given: Collection[str]) -> list[str]:

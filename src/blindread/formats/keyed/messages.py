@@ -64,7 +64,7 @@ def sheet(root: Node, lang: str | None) -> Sheet:
     by_language = {member.name.value: member for member in root.members if not _is_remark(member)}
     all_languages = all(languages.tag(key) and isinstance(each.value, Table) for key, each in by_language.items())
     if by_language and all_languages and not _is_described(root):
-        chosen = by_language.pop(languages.choose(lang if len(by_language) > 1 else None, by_language))
+        chosen = by_language.pop(languages.choose(lang, by_language))
         return Sheet(list(_entries(chosen.value, "")), chosen.name, list(by_language))
     declaration = root.get("@@locale") or (root.get("locale") if languages.tag(root.text("locale")) else None)
     root = replace(root, members=[_without(member, declaration) for member in root.members])

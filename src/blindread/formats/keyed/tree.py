@@ -1,8 +1,7 @@
 """Nested data that remembers where each part stands in its file, and changes to that file."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,8 +9,8 @@ from blindread.errors import InputError
 from blindread.formats.base import MOST_DEPTH
 from blindread.formats.encoding import Decoded, encode
 from blindread.formats.patching import Edit, can_hold, patched
+from blindread.text.lines import Lines
 
-_NEWLINE = re.compile(r"\r\n?|\n")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -56,36 +55,15 @@ class Array(Node):
 
 
 def edited(data: bytes, decoded: Decoded, edits: Iterable[Edit]) -> bytes:
-    """The file after the edits. It becomes UTF-8 if its own encoding cannot hold them."""
+    """The file after the edits. If its own encoding cannot hold them it becomes UTF-8, with no mark: JSON has none."""
     text = patched(decoded.text, edits)
     if text == decoded.text:
         return data
     return encode(text, decoded.encoding, decoded.bom) if can_hold(decoded.encoding, text) else text.encode()
 
 
-def lead(raw: str, at: int) -> str:
-    """The blanks before a place, with the line break before them if there is one."""
-    start = at
-    while start and raw[start - 1] in " \t":
-        start -= 1
-    line_break = next((each for each in ("\r\n", "\n", "\r") if raw.endswith(each, 0, start)), "")
-    return line_break + raw[start:at]
-
-
-def numbered(keys: Iterable[str]) -> Iterator[str]:
-    """The keys made unique: `title`, `title#2`."""
-    seen: Counter[str] = Counter()
-    for key in keys:
-        unique = key
-        while unique in seen:
-            seen[key] += 1
-            unique = f"{key}#{seen[key]}"
-        seen[unique] = 1
-        yield unique
-
-
 def fault(raw: str, at: int, cause: str) -> InputError:
-    line = 1 + len(_NEWLINE.findall(raw, 0, at))
+    line, _ = Lines(raw).position(at)
     return InputError(f"line {line} {cause}. Mend that line, or export the file again.")
 
 

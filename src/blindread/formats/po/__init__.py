@@ -1,7 +1,6 @@
 """gettext's PO and POT files. An item is one `msgstr`."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain
 
 from blindread.formats.base import Blank, Comment, File, ItemFormat
 from blindread.formats.bilingual import SIGNATURE, Keys, by_key, is_in, wording
@@ -43,11 +42,14 @@ class Po(ItemFormat):
     def write(self, file: File, lang: str | None, texts: Mapping[str, Prose]) -> bytes:
         po, edits = _PoFile(file), list[Edit]()
         rule = po.rule_for(lang) if lang else po.rule
+        most_slots = len(rule.numbers) if lang and rule else None
         for key, entry in po.messages():
-            items = po.items(key, entry, rule)[: len(rule.numbers) if lang and rule else None]
+            items = po.items(key, entry, rule)[:most_slots]
             if any(item.key in texts for item in items):
                 changes = list(po.fill(entry, [texts.get(item.key, item.prose).text for item in items]))
-                edits += chain(changes, _confirm(entry) if changes or lang else ())
+                edits += changes
+                if changes or lang:
+                    edits += _confirm(entry)
         return po.saved(edits, po.header_for(lang, rule) if lang and rule else po.header)
 
     def annotate(self, file: File, comments: Sequence[Comment]) -> bytes:
@@ -145,7 +147,8 @@ class _PoFile:
     def _set_header(self, text: str) -> Iterator[Edit]:
         if self._header_entry:
             yield from self.fill(self._header_entry, [text])
-            yield from _confirm(self._header_entry) if header.language(text) != self.lang else ()
+            if header.language(text) != self.lang:
+                yield from _confirm(self._header_entry)
         else:
             yield Edit(0, 0, self.newline.join(['msgid ""', f"msgstr {syntax.spelt(text, self.newline)}", "", ""]))
 

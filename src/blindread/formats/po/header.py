@@ -69,7 +69,8 @@ def get(header: str, name: str) -> str:
 def with_field(header: str, name: str, value: str) -> str:
     if found := _line(header, name):
         return f"{header[: found.start()]}{name}: {value}{header[found.end() :]}"
-    return f"{header.removesuffix(chr(10))}\n{name}: {value}\n" if header else f"{name}: {value}\n"
+    before = header.removesuffix("\n") + "\n" if header else ""
+    return f"{before}{name}: {value}\n"
 
 
 def _line(header: str, name: str) -> re.Match[str] | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from blindread.errors import InputError
+from blindread.text.lines import Lines
 
 _QUOTED = r'"(?:[^"\\\r\n]++|\\[^\r\n])*+"'
 _STRING = re.compile(_QUOTED)
@@ -127,5 +128,5 @@ def _meaning(escape: re.Match[str], encoding: str) -> str:
 
 
 def _fault(text: str, at: int, cause: str) -> InputError:
-    line = 1 + text.count("\n", 0, at) + text.count("\r", 0, at) - text.count("\r\n", 0, at)
+    line, _ = Lines(text).position(at)
     return InputError(f"line {line} {cause}. Mend it there; `msgfmt --check` lists every such fault.")

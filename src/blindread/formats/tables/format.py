@@ -1,13 +1,13 @@
 """The rows of tables as items, and new texts as changes to cells."""
 
 from abc import abstractmethod
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from blindread.errors import InputError
 from blindread.formats.base import Blank, File, ItemFormat, OtherKindOfFileError
+from blindread.formats.bilingual import Keys
 from blindread.formats.items import Catalog
 from blindread.formats.tables.grid import Cell, Change, Grid, letters
 from blindread.formats.tables.header import NAME_THEM, Header, find_header
@@ -28,7 +28,7 @@ class _Table:
     source: int | None
     target: int | None
 
-    def items(self, *, alone: bool) -> Iterator[tuple[int, Item]]:
+    def items(self, taken: Keys, *, alone: bool) -> Iterator[tuple[int, Item]]:
         """Each with its row. Keys name their sheet only where the file has several tables."""
         keys, comments = self.header.columns("key"), self.header.columns("comment")
         sheet = f"{self.grid.name}!" if self.grid.name else ""
@@ -39,7 +39,7 @@ class _Table:
                 continue
             key = next(filter(None, (row[each].text.strip() for each in keys)), f"row {number - self.header.row}")
             item = Item(
-                key if alone else sheet + key,
+                taken.unique(key if alone else sheet + key),
                 Prose(target.text if target.text.strip() else ""),
                 f"cell {sheet}{column}{number + 1}",
                 target.span,
@@ -68,8 +68,8 @@ class TableFormat(ItemFormat):
         tables = _to_read(book, file.lang)
         first = next((table for table in tables if table.target is not None), tables[0])
         items = [entry.item for entry in _entries(tables)]
-        langs = {"lang": first.header.lang(first.target), "source_lang": first.header.lang(first.source)}
-        return Catalog(items, "strings", book.raw, **langs)
+        lang, source_lang = first.header.lang(first.target), first.header.lang(first.source)
+        return Catalog(items, raw=book.raw, lang=lang, source_lang=source_lang)
 
     def blanks(self, file: File, lang: str | None) -> list[Blank]:
         if lang is None:
@@ -122,16 +122,10 @@ def _to_fill(book: Book, lang: str) -> list[_Table]:
 
 
 def _entries(tables: Sequence[_Table]) -> Iterator[_Entry]:
-    seen: set[str] = set()
-    repeats: Counter[str] = Counter()
+    taken = Keys()
     for index, table in enumerate(tables):
-        for row, item in table.items(alone=len(tables) == 1):
-            key = item.key
-            while key in seen:
-                repeats[item.key] += 1
-                key = f"{item.key} ({repeats[item.key] + 1})"
-            seen.add(key)
-            yield _Entry(index, row, item if key == item.key else replace(item, key=key))
+        for row, item in table.items(taken, alone=len(tables) == 1):
+            yield _Entry(index, row, item)
 
 
 def _changes(table: _Table, texts: Mapping[int, str], lang: str | None) -> list[Change]:
