@@ -32,6 +32,9 @@ def forms(**texts):
         ("placeholder", "es", CATS, "{número, plural, one {# gato} other {# gatos}}"),
         ("placeholder", "de", "{g, select, male {he} other {it}}", "{g, select, Mann {er} other {es}}"),
         ("placeholder", "de", None, "{n, plural, one {# Katze}"),
+        ("placeholder", "de", "%d%% done", "%d % fertig"),
+        ("placeholder", "de", "Fed %#@cats@", "Gefüttert"),
+        ("untranslated", "de", "Fill the kettle.", "Fill  the kettle. "),
         ("tag", "de", "Turn it <b>off</b>", "Ausschalten"),
         ("tag", "de", "Turn it <b>off</b>", "</b>Aus<b>schalten"),
         ("tag", "de", 'Call <x id="1"/>', 'Ruf <x id="2"/> an'),
@@ -64,6 +67,15 @@ def test_a_fault_gets_one_alarm(kind, lang, source, text):
     [
         ("de", "%s has %d", "%2$d hat %1$s"),
         ("de", "100% sure", "100 % sicher"),
+        ("de", "%d%% done", "Zu %d Prozent fertig"),
+        ("de", "%#@arg1@ fed", "%#@cats@ gefüttert"),
+        ("de", "is invalid", "%{attribute} ist ungültig"),
+        ("fr", "{}th", "{}<sup>e</sup>"),
+        ("fr", "No 3rd party apps", "Pas d'applis externes"),
+        ("de", "week:start:0", "week:start:1"),
+        ("he", CATS, "{n, plural, one {חתול אחד} other {# חתולים}}"),
+        ("ru", "{n, plural, =1 {File} other {Files}}", "{n, plural, =1 {Файл} other {Файлы}}"),
+        ("de", None, '{n, plural, one {Katze} other {<x id="N" equiv-text="{{ n }}"/> Katzen}}'),
         ("tr", "5% more", "%5 daha fazla"),
         ("ko", "%B %d, %Y", "%Y년 %m월 %d일"),
         ("ko", CATS, "고양이 {n}마리"),
@@ -105,6 +117,11 @@ def test_plural_forms_follow_the_language():
     assert kinds(*forms(one="%d jajko", other="%d jajek"), lang="pl") == ["plural"]
     assert kinds(*forms(_0="%d jajko", _1="%d jajka"), lang="pl") == ["plural"]
     assert kinds(*forms(_0="jajko", _1="%d jajka", _2=""), lang="pl") == ["untranslated"]
+
+
+def test_a_lone_other_is_a_plural_only_if_it_counts():
+    assert kinds(pair("Other", "Sonstiges", plural=Plural("reason", "other"))) == []
+    assert kinds(*forms(other="%d Eier")) == ["plural"]
 
 
 def test_one_source_is_rendered_one_way_unless_it_may_mean_two_things():

@@ -97,3 +97,11 @@ def test_structure_ignores_wording_and_order():
 @pytest.mark.parametrize("text", [CATS[:-1], CATS + "}", CATS.replace("other", "otro"), "{a, select, other {" * 5000])
 def test_a_broken_message_has_no_structure(text):
     assert icu.structure(text) is None
+
+
+@pytest.mark.parametrize(
+    ("lang", "start"),
+    [("de", "one {a cat} other"), ("pt-PT", "one {a cat} other"), ("fr", "=1 {a cat} one {# cats} other")],
+)
+def test_a_branch_without_the_number_serves_only_one(lang, start):
+    assert icu.with_forms("{n, plural, one {a cat} other {# cats}}", lang) == f"{{n, plural, {start} {{# cats}}}}"

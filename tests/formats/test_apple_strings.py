@@ -86,3 +86,15 @@ def test_a_translation_is_added_as_xcode_would_and_keeps_the_others(lang):
     assert written == json.loads(file.data)
     cats = added["fed"]["substitutions"]["cats"]
     assert (cats["argNum"], cats["formatSpecifier"], cats["variations"]["plural"]["few"]) == (1, "lld", unit("X"))
+
+
+def test_a_comment_belongs_to_the_entry_on_its_line():
+    data = b'"a" = "x"; // One\n"b" = "y"; /* Two */\n"c" = "z"; /* Four */ "d" = "w";'
+    assert [item.comment for item in STRINGS.catalog(File(data)).items] == ["One", "Two", "", "Four"]
+
+
+@pytest.mark.parametrize(("lang", "source"), [("de", "A cat"), ("ru", "%lld cats")])
+def test_a_form_for_several_numbers_is_made_from_one_that_counts(lang, source):
+    strings = {"cats": {"localizations": {"en": plural(one="A cat", other="%lld cats")}}}
+    file = File(xcode({"sourceLanguage": "en", "strings": strings}))
+    assert XCSTRINGS.blanks(file, lang)[0].source.text == source

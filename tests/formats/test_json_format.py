@@ -83,3 +83,34 @@ def test_an_error_names_the_line(text):
 def test_settings_are_another_kind_of_file(name):
     with pytest.raises(OtherKindOfFileError):
         items({"name": "Tea"}, name=name)
+
+
+@pytest.mark.parametrize(
+    ("data", "source"),
+    [
+        ({"hi": {"string": "Hallo", "developer_comment": "A wave", "character_limit": 9}}, None),
+        ({"hi": {"translation": "Hallo", "message": "Hello", "context": "A wave", "origin": [["a.js", 1]]}}, "Hello"),
+        ({"hi": {"source": "Hello", "target": "Hallo", "note": "A wave"}}, "Hello"),
+        ([{"id": "hi", "defaultMessage": "Hello", "message": "Hallo", "description": "A wave"}], "Hello"),
+        ([{"id": "hi", "translation": "Hallo", "description": "A wave"}], None),
+    ],
+)
+def test_only_the_text_of_a_record_is_prose(data, source):
+    [item] = items(data).values()
+    assert (item.key, item.prose.text, item.comment) == ("hi", "Hallo", "A wave")
+    assert item.source == (source and Prose(source))
+
+
+def test_forms_may_have_a_description_and_a_hash():
+    found = items({"cat": {"description": "Pets", "hash": "sha1-ab", "one": "Katze", "other": "Katzen"}})
+    assert [(key, item.comment) for key, item in found.items()] == [("cat.one", "Pets"), ("cat.other", "Pets")]
+    assert len(items({"form": {"description": "Beschreibung", "other": "Sonstiges"}})) == 2
+
+
+@pytest.mark.parametrize(
+    ("lang", "one", "source"),
+    [("de", "A cat", "A cat"), ("ru", "A cat", "{{count}} cats"), ("ru", "{{count}} cat", "{{count}} cat")],
+)
+def test_a_form_for_several_numbers_is_made_from_one_that_counts(lang, one, source):
+    file = File(json.dumps({"cat_one": one, "cat_other": "{{count}} cats"}).encode())
+    assert FORMAT.blanks(file, lang)[0].source.text == source

@@ -141,3 +141,8 @@ def test_damage_raises_nothing_else():
             with suppress(InputError):
                 format_.write(File(data), "de", {each.key: Prose("x") for each in format_.blanks(File(data), "de")})
                 format_.read(File(data))
+
+
+def test_headings_may_end_in_colons_and_an_arrow_is_no_formula():
+    [item] = csv.FORMAT.catalog(File(b"Source:,Target:\n=> Next,=> Weiter\n")).items
+    assert (item.source.text, item.prose.text) == ("=> Next", "=> Weiter")

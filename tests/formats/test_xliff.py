@@ -57,6 +57,13 @@ def test_only_targets_are_shown(text):
         assert "nav.home" not in shown
 
 
+def test_a_copy_of_the_source_is_withheld_however_its_tags_are_spelt():
+    text = FIRST.replace(
+        'SECRET</source><target state="final">Fertig', 'SECRET <x id="1"/></source><target>SECRET <x id="1" />'
+    )
+    assert [bool(block.segments) for block in FORMAT.read(File(text.encode())).blocks] == [True, False, False]
+
+
 def test_a_final_target_is_never_rewritten():
     file = File(FIRST.encode())
     assert [blank.existing for blank in FORMAT.blanks(file, "de-DE")] == [None, Prose("Fertig"), None]

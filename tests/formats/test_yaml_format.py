@@ -71,3 +71,14 @@ def test_an_error_names_the_line():
 def test_settings_are_another_kind_of_file(text):
     with pytest.raises(OtherKindOfFileError):
         texts(text)
+
+
+def test_a_label_that_looks_like_a_flag_is_text():
+    assert texts("a: Yes\nb: Off\nc: true\nd: no\n") == {"a": "Yes", "b": "Off"}
+
+
+def test_another_script_is_not_taken_for_the_wanted_one():
+    source = "en:\n  hi: Hello\nzh-CN:\n  hi: 你好\n"
+    assert texts(source, lang="zh-Hans") == {"hi": "你好"}
+    with pytest.raises(InputError, match="it has no zh-TW"):
+        texts(source, lang="zh-TW")

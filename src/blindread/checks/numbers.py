@@ -17,7 +17,7 @@ _DIGITS = re.compile(r"\d+(?:[.,]\d+)*")
 _IN_NAME = re.compile(r"[A-Za-z_]-?$|&#x?$")
 _CONVERTED = re.compile(
     r"[\s-]?(?:°\s?F|(?:miles?|mph|feet|foot|ft|inch(?:es)?|yards?|pounds?|lbs?|ounces?|oz|gallons?|acres?|cups?"
-    r"|degrees F\w*|square (?:miles|feet))\b|[月월折割]|/7\b|% off\b)"
+    r"|degrees F\w*|square (?:miles|feet))\b|[月월折割]|/7\b|rd[ -]part|% off\b)"
 )
 _HOUR = re.compile(r"(?::\d\d)?\s?(?:[ap]\.?m\b|h\b|Uhr|[時时点點시])|:\d\d", re.IGNORECASE)
 _DATE = re.compile(r"\b(?:\d{4}([-/.])\d\d?\1\d\d?|\d\d?([-/.])\d\d?\2\d{2,4})\b")

@@ -15,8 +15,12 @@ _PRINTF = re.compile(r"%(?:(\d+)\$|\[(\d+)\]|[(<]([\w.-]+)[)>])?.*?([A-Za-z@])")
 _SAME_TYPE = str.maketrans("iuFeEgGXS", "ddfffffxs")
 _DATE_FORMAT = re.compile(r"%[-_0^]?[ABHIMYZabmpy](?![A-Za-z]{2})")
 _NAME = re.compile(r"([%$#]?\{+)[-\s]*([^\s,:!}]*)")
-_COUNT = re.compile(r"[: ][df]$|count|num|quantity|total|\bn\b", re.IGNORECASE)
+_COUNT = re.compile(r"[: ][df]$|count|num|^%arg$|quantity|total|\bn\b", re.IGNORECASE)
 _SINGLE_NUMBER = ("zero", "one", "two")
+_SUBSTITUTION = re.compile(r"%(?:\d+\$)?#@\w+@")
+"""Apple's name for a plural part, which each language defines for itself, or does without."""
+_ALWAYS_GIVEN = ("%{attribute}", "%{model}")
+"""Rails passes these to every validation message."""
 
 
 def alarms(entries: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
@@ -29,15 +33,24 @@ def alarms(entries: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
         if setting.layout == "strings" and (icu.has_choice(text.raw) or (source and icu.has_choice(source.raw))):
             yield from _icu_alarms(entry)
         elif source and [each.text for each in text.found] != [each.text for each in source.found]:
-            ours, theirs = _by_identity(text), _by_identity(source)
-            if ours.keys() == theirs.keys():
+            if _SUBSTITUTION.search(text.raw + source.raw) and text.found:
                 continue
+            yield from _lone_percent(entry, source)
+            ours, theirs = _by_identity(text), _by_identity(source)
             gained, lost = moved(entries, at, setting, _by_identity)
             missing = {key: each for key, each in theirs.items() if key not in ours and key not in gained}
             added = {key: each for key, each in ours.items() if key not in theirs and key not in lost}
+            added = {key: each for key, each in added.items() if each.text not in _ALWAYS_GIVEN}
             if entry.pair.plural:
                 _excuse_count(entry, forms[entry.pair.plural.group], setting.lang, missing, added)
             yield from _differences(entry, setting, list(missing.values()), list(added.values()))
+
+
+def _lone_percent(entry: Entry, source: Side) -> Iterator[Alarm]:
+    """A source that doubles its per cent sign goes through printf, which a single one breaks."""
+    if any(each.text == "%%" for each in source.found) and "%" not in source.words and "%" in entry.text.words:
+        at = entry.text.words.index("%")
+        yield entry.alarm("placeholder", "major", "A per cent sign must be written as %% here.", (at, at + 1), "%%")
 
 
 def _by_identity(side: Side) -> dict[str, Found]:

@@ -15,6 +15,8 @@ _XLIFF = frozenset({"g", "x", "bx", "ex", "ph", "pc", "sc", "ec", "bpt", "ept", 
 _FREE = frozenset({"br", "wbr", "xliff:g", "mrk", "sm", "ruby", "rt", "rp", "rb", "bdi"})
 # In running text, italics and the choice of blocks follow the habits of the language, and Markdown may replace a tag.
 _KEPT_IN_PROSE = frozenset({"a", "b", "strong", "img", "kbd"})
+_RAISED = "sup"
+"""Some languages raise the endings of ordinals and abbreviations."""
 _MARKDOWN = re.compile(r"\*\*|__|`|\][(\[]")
 
 
@@ -40,7 +42,7 @@ def alarms(entries: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
         elif setting.layout == "strings":
             if missing := _beyond(theirs, ours):
                 yield entry.alarm("tag", "major", _missing(missing), None, missing[0].text)
-            elif added := _beyond(ours, theirs):
+            elif added := [tag for tag in _beyond(ours, theirs) if tag.name != _RAISED]:
                 comment = f"The tag {added[0].text} is not in the source."
                 yield entry.alarm("tag", "minor", comment, (added[0].start, added[0].end))
         elif setting.task != "summarize" and not _MARKDOWN.search(entry.text.raw):

@@ -7,6 +7,7 @@ from functools import cached_property
 from blindread.checks import scripts
 from blindread.checks.entries import Entry, is_translation
 from blindread.checks.pairs import Alarm, Setting
+from blindread.formats.items import is_copy
 
 # English words that often stand alone with a capital, and that are neither names nor loans in other languages.
 _NEVER_NAMES = re.compile(
@@ -56,7 +57,7 @@ def alarms(entries: Sequence[Entry], setting: Setting) -> Iterator[Alarm]:
             if setting.task != "summarize":
                 comment = "This is not translated." if translating else "This is empty, and its source is not."
                 yield entry.alarm("untranslated", "major", comment, None, source.text)
-        elif translating and text.split() == source.text.split() and _needs_translating(entry, setting, usage):
+        elif translating and is_copy(entry.pair.text, source) and _needs_translating(entry, setting, usage):
             yield entry.alarm("untranslated", "major", "This is the same as its source.", None, source.text)
 
 

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from blindread.formats import xmlprose
 from blindread.formats.base import Blank, File, ItemFormat, OtherKindOfFileError
 from blindread.formats.bilingual import Keys, is_in
-from blindread.formats.items import Catalog
+from blindread.formats.items import Catalog, can_model
 from blindread.formats.patching import Edit
 from blindread.formats.xmlprose import Piece
 from blindread.formats.xmltree import Element, Tree
@@ -186,8 +186,8 @@ def _plural_blanks(resource: _Resource, lang: str) -> list[Blank]:
         if form in references:
             continue
         numbers = plurals.examples(lang, form)
-        # A form that also serves 21 needs the number, which a source's "one" may leave out.
-        model = general if form == "one" and max(numbers) > 1 else models.get(form, general)
+        own = models.get(form, general)
+        model = own if can_model(own.prose.text, general.prose.text, numbers) else general
         use = f"The plural form for {', '.join(map(str, numbers)) or 'fractions'}."
         blanks.append(
             Blank(f"{resource.key}[{form}]", model.prose, f"{model.comment}\n{use}".strip(), Plural(resource.key, form))

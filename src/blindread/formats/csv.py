@@ -25,6 +25,7 @@ from blindread.text.lines import Lines
 _DELIMITERS = ",;\t|"
 _DECLARED = re.compile(r"sep=([,;\t|])(?:\r\n|\r|\n)", re.IGNORECASE)
 _SAMPLE_RECORDS = 40
+_FORMULA = re.compile(r"=[^\s=>]")
 _NEEDS_GUARD = re.compile(r"'*\s*[-=+@]")
 """A spreadsheet would run such a text, unless an apostrophe comes first."""
 
@@ -130,7 +131,7 @@ def _cell(text: str, field: _Field) -> Cell:
     value = unix_lines(text[start:end].replace('""', '"')) if field.quoted else text[start:end]
     if value.startswith("'") and _NEEDS_GUARD.match(value):
         return Cell(value[1:], (start + 1, end))
-    return Cell(value, (start, end), computed=value.startswith("="))
+    return Cell(value, (start, end), computed=bool(_FORMULA.match(value)))
 
 
 def _check_widths(text: str, grid: Grid, header: int) -> None:

@@ -1,6 +1,6 @@
 """From a format's items to a document."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from blindread.text import placeholders
@@ -49,7 +49,22 @@ def withheld(block: Block) -> Block:
 
 
 def is_untranslated(item: Item, source: Prose | None) -> bool:
-    return source is not None and item.prose.text.split() == source.text.split()
+    return source is not None and is_copy(item.prose, source)
+
+
+def is_copy(prose: Prose, source: Prose) -> bool:
+    """Whatever the spacing, and however its markup is spelt: a tool may save `<x id="1"/>` as `<x id="1" />`."""
+    if prose.text.split() == source.text.split():
+        return True
+    return bool(prose.masks or source.masks) and _has_letters(prose) and _words(prose) == _words(source)
+
+
+def can_model(own: str, general: str, numbers: Sequence[int]) -> bool:
+    """Whether a plural form that serves `numbers` can be made from the source's `own` form of that name.
+
+    `An egg` cannot be the model of a form that also serves 0 or 21. That needs the count of the `general` form.
+    """
+    return len(numbers) < 2 or _count_placeholders(own) >= _count_placeholders(general)
 
 
 def _block(item: Item, at: int, layout: Layout) -> Block:
@@ -57,13 +72,16 @@ def _block(item: Item, at: int, layout: Layout) -> Block:
     end = at + len(prose.text)
     masks = tuple(Mask(at + mask.start, at + mask.end, mask.shown) for mask in prose.masks)
     block = Block(item.kind, at, end, (Segment(at, end),), masks, item.level, item)
-    has_words = any(character.isalpha() for stretch in _unmasked(prose) for character in stretch)
-    return block if has_words and not is_untranslated(item, item.source) else withheld(block)
+    return block if _has_letters(prose) and not is_untranslated(item, item.source) else withheld(block)
 
 
-def _unmasked(prose: Prose) -> Iterator[str]:
-    at = 0
-    for mask in prose.masks:
-        yield prose.text[at : mask.start]
-        at = mask.end
-    yield prose.text[at:]
+def _words(prose: Prose) -> list[str]:
+    return placeholders.blanked(prose.text, prose.masks).replace(placeholders.BLANK, " ").split()
+
+
+def _has_letters(prose: Prose) -> bool:
+    return any(map(str.isalpha, placeholders.blanked(prose.text, prose.masks)))
+
+
+def _count_placeholders(text: str) -> int:
+    return sum(each.kind in ("named", "percent") for each in placeholders.find(text, in_message=True))

@@ -12,7 +12,8 @@ from blindread.formats.keyed.tree import Text, fault, whole_characters
 _BLANK = r"(?:\s+|//[^\r\n]*|/\*.*?\*/)*+"
 _STRING = r""" "(?:[^"\\]+|\\.)*+" | '(?:[^'\\]+|\\.)*+' | [\w$.:-][\w$./:-]*+ """
 _ENTRY = re.compile(
-    rf"(?P<before>{_BLANK}) (?: (?P<key>{_STRING}) {_BLANK} (?: = {_BLANK} (?P<value>{_STRING}) {_BLANK} )? ;+ )?",
+    rf"(?P<before>{_BLANK}) (?: (?P<key>{_STRING}) {_BLANK} (?: = {_BLANK} (?P<value>{_STRING}) {_BLANK} )? ;+"
+    r"(?P<after> [ \t]*+ (?: //[^\r\n]* | /\*(?:(?!\*/)[^\r\n])*+\*/ (?=[ \t]*[\r\n]) ) )? )?",
     re.VERBOSE | re.DOTALL,
 )
 _COMMENT = re.compile(r"//([^\r\n]*)|/\*(.*?)\*/", re.DOTALL)
@@ -45,12 +46,12 @@ def _messages(raw: str) -> Iterator[Message]:
             return
         if entry["value"]:
             key = _text(raw, *entry.span("key")).value
-            yield Message(key, _text(raw, *entry.span("value")), key, _comment(entry["before"]))
+            yield Message(key, _text(raw, *entry.span("value")), key, _comment(entry["after"] or entry["before"]))
 
 
-def _comment(before: str) -> str:
-    """The last one before the entry."""
-    found = _COMMENT.findall(before)
+def _comment(blank: str) -> str:
+    """The last one in some blanks."""
+    found = _COMMENT.findall(blank)
     comment = "".join(found[-1]).strip() if found else ""
     return "" if comment == _NO_COMMENT else comment
 

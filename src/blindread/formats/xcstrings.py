@@ -8,10 +8,11 @@ from blindread.errors import InputError
 from blindread.formats.base import Blank, File, ItemFormat
 from blindread.formats.bilingual import Keys
 from blindread.formats.encoding import decode
-from blindread.formats.items import Catalog
+from blindread.formats.items import Catalog, can_model
 from blindread.formats.keyed import json_syntax, languages
 from blindread.formats.keyed.json_patch import Patcher
 from blindread.formats.keyed.tree import Node, Table, Text, edited
+from blindread.text import plurals
 from blindread.text.document import Item, Plural, Prose
 
 Path = tuple[str, ...]
@@ -107,9 +108,9 @@ class _Book:
         if () in own and not own[()].finished:
             paths += [path for path in source if path[:1] == ("substitutions",) and path not in own]
         for path in paths if own is source else _with_plural_forms(paths, lang, own):
-            closest = source.get(path) or source.get((*path[:-1], "other")) or source.get(()) or [*source.values()][-1]
-            if closest.text.value or path in own:
-                yield _Slot(entry, path, closest.text, own.get(path), begun=bool(own))
+            model = source[path].text if own is source else _model(source, path, lang)
+            if model.value or path in own:
+                yield _Slot(entry, path, model, own.get(path), begun=bool(own))
 
     def _literal(self, node: Node | None) -> str:
         return self.decoded.text[node.start : node.end] if node else ""
@@ -186,6 +187,14 @@ def _with_plural_forms(paths: list[Path], lang: str, own: Mapping[Path, _Unit]) 
         if path in own or not _is_plural(path):
             found.append(path)
     return list(dict.fromkeys(found))
+
+
+def _model(source: Mapping[Path, _Unit], path: Path, lang: str) -> Text:
+    """The string of the source that is closest to one of the translation's."""
+    general = (source.get((*path[:-1], "other")) or source.get(()) or [*source.values()][-1]).text
+    own = source[path].text if path in source else general
+    numbers = plurals.examples(lang, path[-1]) if _is_plural(path) else []
+    return own if can_model(own.value, general.value, numbers) else general
 
 
 def _is_plural(path: Path) -> bool:

@@ -11,13 +11,22 @@ _CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
 
 def raw_offset(raw: str, span: tuple[int, int], decoded: str, offset: int) -> int:
     """Where `decoded[offset]` stands in `raw`. What decodes to nothing, such as a line's quotes, is passed over."""
+    if raw[slice(*span)] == decoded:
+        return span[0] + offset
     at = 0
     for unit in _UNIT.finditer(raw, *span):
-        if at < len(decoded) and _is_written_as(decoded[at], unit[0]):
-            if at == offset:
-                return unit.start()
-            at += 1
+        length = _length(unit[0], decoded, at)
+        if offset < at + length:
+            return unit.start() + offset - at
+        at += length
     return span[0]
+
+
+def _length(unit: str, decoded: str, at: int) -> int:
+    """How many characters it stands for. What is an escape in one format, as `&amp;` is, is plain text in another."""
+    if unit != "\\\\" and decoded.startswith(unit, at):
+        return len(unit)
+    return int(at < len(decoded) and _is_written_as(decoded[at], unit))
 
 
 def _is_written_as(character: str, unit: str) -> bool:

@@ -15,7 +15,8 @@ _SELECTOR = re.compile(r"\s*+(=?[\w.-]++)\s*+\{")
 _END = re.compile(r"\s*+\}")
 _ARGUMENT = re.compile(r"\{\s*+(\w++)\s*+(?:,[^{}]*+)?\}")
 # Only a lone sign counts as quoted: many tools give the apostrophe no meaning, and `l'{item}` is common.
-_SIGN = re.compile(r"'[{}#]'|[{}#]")
+# The attribute is that in which XLIFF shows what an inline tag stands for.
+_SIGN = re.compile(r"""'[{}#]'|\sequiv(?:-text)?="[^"]*+"|[{}#]""")
 
 
 class Branch(NamedTuple):
@@ -37,6 +38,9 @@ class Choice(NamedTuple):
     @property
     def selectors(self) -> frozenset[str]:
         return frozenset(branch.selector for branch in self.branches)
+
+    def branch(self, selector: str) -> Branch | None:
+        return next((each for each in self.branches if each.selector == selector), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +73,12 @@ def parse(text: str) -> Message | None:
         return None
 
 
+def choices(text: str) -> list[Choice]:
+    """Those of a sound message."""
+    message = parse(text)
+    return message.choices if message else []
+
+
 def structure(text: str) -> Hashable:
     """Equal for two messages with the same arguments and branches, in any order. None for a broken message."""
     if (message := parse(text)) is None:
@@ -98,10 +108,10 @@ def missing_forms(choice: Choice, lang: str) -> list[str]:
 
 def with_forms(text: str, lang: str) -> str:
     """The message with a copy of `other` for each plural form that the language needs. A broken one is left alone."""
-    message = parse(text) or Message()
-    waiting = sorted(((choice, missing_forms(choice, lang)) for choice in message.choices), key=lambda c: c[0].start)
-    others = [(next(b for b in choice.branches if b.selector == "other"), forms) for choice, forms in waiting if forms]
-    others.sort(key=lambda other: other[0].start)
+    if len(plurals.examples(lang, "one")) > 1:
+        text = _with_exact_ones(text)
+    lacking = ((choice.branch("other"), missing_forms(choice, lang)) for choice in choices(text))
+    others = sorted(((other, forms) for other, forms in lacking if other and forms), key=lambda pair: pair[0].start)
 
     def grown(start: int, end: int) -> str:
         parts = []
@@ -114,6 +124,21 @@ def with_forms(text: str, lang: str) -> str:
         return "".join([*parts, text[start:end]])
 
     return grown(0, len(text))
+
+
+def _with_exact_ones(text: str) -> str:
+    """`one {a cat}` becomes `=1 {a cat}` if `other` shows the number, for a language whose `one` also serves 0 or 21."""
+    labels = []
+    for choice in choices(text):
+        one, other = choice.branch("one"), choice.branch("other")
+        has_offset = "offset:" in text[choice.start : choice.branches[0].start]
+        if one and other and choice.kind == "plural" and "=1" not in choice.selectors and not has_offset:
+            number = re.compile(rf"#|\{{\s*{choice.name}\s*(?:\}}|,\s*number)")
+            if number.search(text, other.start, other.end) and not number.search(text, one.start, one.end):
+                labels.append(text.rindex("one", 0, one.start))
+    for label in sorted(labels, reverse=True):
+        text = f"{text[:label]}=1{text[label + len('one') :]}"
+    return text
 
 
 def _read_text(text: str, at: int, message: Message, counted: str | None, depth: int) -> int:

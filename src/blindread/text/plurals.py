@@ -20,8 +20,10 @@ def examples(lang: str, category: str) -> list[int]:
 def _numbers(lang: str) -> dict[str, list[int]]:
     from babel import Locale, UnknownLocaleError
 
+    tag = lang.replace("_", "-")
     try:
-        rule = Locale.parse(primary(lang.replace("_", "-"))).plural_form
+        # Of all regions, only Portugal has a rule of its own.
+        rule = Locale.parse("pt_PT" if tag == "pt-PT" else primary(tag)).plural_form
     except (UnknownLocaleError, ValueError):
         rule = Locale("en").plural_form
     numbers: dict[str, list[int]] = {}

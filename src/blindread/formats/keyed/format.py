@@ -9,12 +9,13 @@ from blindread.errors import InputError
 from blindread.formats.base import Blank, File, ItemFormat
 from blindread.formats.bilingual import Keys
 from blindread.formats.encoding import decode
-from blindread.formats.items import Catalog
+from blindread.formats.items import Catalog, can_model
 from blindread.formats.keyed import languages
 from blindread.formats.keyed.messages import Forms, Message, Sheet
 from blindread.formats.keyed.sources import sources
 from blindread.formats.keyed.tree import Text, edited
 from blindread.formats.patching import Edit, margin, newline_of, patched
+from blindread.text import plurals
 from blindread.text.document import Item, Plural, Prose
 
 _SEPARATOR = re.compile(r"\s*,?\s*")
@@ -54,12 +55,13 @@ class KeyedFormat(ItemFormat):
     def blanks(self, file: File, lang: str | None) -> list[Blank]:
         if lang is None:
             return super().blanks(file, lang)
-        sheet = self.sheet(decode(file.data, file.encoding).text, file)
-        return [
-            Blank(item.key, source, item.comment, item.plural)
-            for item in _items(_slots(sheet, lang))
-            if (source := item.prose if item.prose.text else item.source)
-        ]
+        slots = _slots(self.sheet(decode(file.data, file.encoding).text, file), lang)
+        blanks = []
+        for item, slot in zip(_items(slots), slots.values(), strict=True):
+            text = _model(slot.forms, slot.form, lang) if slot.forms else item.prose.text
+            if source := Prose(text) if text else item.source:
+                blanks.append(Blank(item.key, source, item.comment, item.plural))
+        return blanks
 
     def write(self, file: File, lang: str | None, texts: Mapping[str, Prose]) -> bytes:
         decoded = decode(file.data, file.encoding)
@@ -115,6 +117,13 @@ def _slots(sheet: Sheet, lang: str | None) -> dict[str, _Slot]:
             slots.append(_Slot(entry))
     keys = Keys()
     return {keys.unique(slot.message.key): slot for slot in slots}
+
+
+def _model(forms: Forms, form: str, lang: str) -> str:
+    """The source of a form of the translation. Where there is a wording for zero, no other form serves 0."""
+    own, general = (forms.message(each).text.value for each in (form, "other"))
+    numbers = [number for number in plurals.examples(lang, form) if number or "zero" not in forms.places]
+    return own if can_model(own, general, numbers) else general
 
 
 def _items(slots: Mapping[str, _Slot]) -> list[Item]:

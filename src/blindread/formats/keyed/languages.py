@@ -22,7 +22,8 @@ def tag(name: str) -> str | None:
 def find(lang: str, names: Collection[str]) -> str | None:
     """The name that stands for a language, however it is spelt. `pt` finds `pt-PT` if there is no other."""
     exact = [name for name in names if _folded(name) == _folded(lang)]
-    fitting = exact or [name for name in names if is_in(name, lang) or primary(_folded(name)) == lang]
+    same = [name for name in names if is_in(name, lang)]
+    fitting = exact or same or [name for name in names if primary(_folded(name)) == lang]
     return fitting[0] if len(fitting) == 1 else None
 
 

@@ -1,4 +1,4 @@
-"""Finding the messages in nested data, by the conventions of i18next, Rails, ARB and browser extensions."""
+"""Finding the messages in nested data, by the conventions of i18next, Rails, ARB, browser extensions and the like."""
 
 import re
 from collections import Counter
@@ -15,8 +15,13 @@ _RAILS_SETTING = re.compile(
 )
 _SETTING_VALUE = re.compile(r"(?:https?://|mailto:)\S+|#[0-9a-fA-F]{6}|@:[\w.]+|:[a-z_]+\.[a-z_.]+")
 _DATE_FORMAT = re.compile(r"(?=.*%-?[YyHIMB])(?:%[-_0^]?[A-Za-z]|[\W\dT])++")
-_DESCRIBED = ("message", "defaultMessage")
-_DESCRIBING = {*_DESCRIBED, "description", "placeholders"}
+# A record is a table that holds one message, as Chrome, FormatJS, Lingui, go-i18n and Transifex write them.
+_TEXTS = ("translation", "target", "string", "message", "defaultMessage")
+_SOURCES = ("source", "message", "defaultMessage")
+_COMMENTS = ("description", "developer_comment", "comment", "context", "meaning", "note", "notes")
+_DETAILS = ("id", "key", "placeholders", "character_limit", "comments", "origin", "obsolete", "file", "start", "end")
+_IN_RECORD = {*_TEXTS, *_SOURCES, *_COMMENTS, *_DETAILS}
+_BESIDE_FORMS = {"description", "hash"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +31,7 @@ class Message:
     name: str = ""
     """The last part of its key, which may be the text that it translates."""
     comment: str = ""
+    source: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,16 +65,19 @@ class Sheet:
 
 
 def sheet(root: Node, lang: str | None) -> Sheet:
+    if isinstance(root, Array) and _are_records(root.values):
+        return Sheet(list(_listed_records(root)))
     if not isinstance(root, Table):
         return Sheet(list(_entries(root, "")))
     by_language = {member.name.value: member for member in root.members if not _is_remark(member)}
     all_languages = all(languages.tag(key) and isinstance(each.value, Table) for key, each in by_language.items())
-    if by_language and all_languages and not _is_described(root):
+    has_records = _are_records([member.value for member in by_language.values()])
+    if by_language and all_languages and not has_records:
         chosen = by_language.pop(languages.choose(lang, by_language))
         return Sheet(list(_entries(chosen.value, "")), chosen.name, list(by_language))
     declaration = root.get("@@locale") or (root.get("locale") if languages.tag(root.text("locale")) else None)
     root = replace(root, members=[_without(member, declaration) for member in root.members])
-    entries = _described(root) if _is_described(root) else _entries(root, "")
+    entries = _named_records(root) if has_records else _entries(root, "")
     return Sheet(list(entries), declaration if isinstance(declaration, Text) else None)
 
 
@@ -77,29 +86,49 @@ def _without(member: Member, value: Node | None) -> Member:
     return member._replace(value=Node(value.start, value.end)) if value and member.value is value else member
 
 
-def _is_described(root: Table) -> bool:
-    """Whether most values are a message with its description, as in Chrome's `messages.json`."""
-    values = [member.value for member in root.members if not _is_remark(member)]
+def _are_records(values: Sequence[Node]) -> bool:
+    """Only if most are, since a `message` and a `description` may as well be two texts of one dialog."""
     typical = sum(
-        bool(_described_text(value)) and all(member.name.value in _DESCRIBING for member in value.members)
+        bool(_text_of(value)) and all(member.name.value in _IN_RECORD for member in value.members)
         for value in values
         if isinstance(value, Table)
     )
     return 2 * typical > len(values)
 
 
-def _described(root: Table) -> Iterator[Message | Forms]:
+def _named_records(root: Table) -> Iterator[Message | Forms]:
     for member in root.members:
-        name, value = member.name.value, member.value
-        if isinstance(value, Table) and any(map(value.get, _DESCRIBING)):
-            if text := _described_text(value):
-                yield Message(name, text, name, value.text("description"))
-        elif not _is_remark(member):
-            yield from _entries(value, name, name)
+        if not _is_remark(member):
+            yield from _record(member.value, member.name.value, member.name.value)
 
 
-def _described_text(table: Table) -> Text | None:
-    return next((text for text in map(table.get, _DESCRIBED) if isinstance(text, Text)), None)
+def _listed_records(root: Array) -> Iterator[Message | Forms]:
+    for index, value in enumerate(root.values):
+        key = (value.text("id") or value.text("key")) if isinstance(value, Table) else ""
+        yield from _record(value, key or f"[{index}]", key)
+
+
+def _record(node: Node, key: str, name: str) -> Iterator[Message | Forms]:
+    if not isinstance(node, Table) or not any(map(node.get, (*_TEXTS, "description"))) or _holds_forms(node):
+        yield from _entries(node, key, name)
+        return
+    comment = "\n".join(filter(None, map(node.text, _COMMENTS)))
+    if isinstance(translation := node.get("translation"), Table):
+        yield from _entries(translation, key, name, comment)
+    elif text := _text_of(node):
+        source = next((node.text(each) for each in _SOURCES if node.get(each) not in (None, text)), None)
+        yield Message(key, text, name, comment, source)
+
+
+def _text_of(record: Table) -> Text | None:
+    return next((text for text in map(record.get, _TEXTS) if isinstance(text, Text)), None)
+
+
+def _holds_forms(table: Table) -> bool:
+    """go-i18n puts a description and a hash beside them. But `Description` and `Other` may be two labels of a form."""
+    names = {member.name.value for member in table.members}
+    forms = names - _BESIDE_FORMS if names & {"one", "hash"} else names
+    return "other" in forms and forms <= set(CATEGORIES) and all(isinstance(each.value, Text) for each in table.members)
 
 
 def _entries(node: Node, key: str, name: str = "", comment: str = "") -> Iterator[Message | Forms]:
@@ -115,10 +144,9 @@ def _entries(node: Node, key: str, name: str = "", comment: str = "") -> Iterato
 
 
 def _members(table: Table, key: str, comment: str) -> Iterator[Message | Forms]:
-    places = {member.name.value: index for index, member in enumerate(table.members)}
-    all_text = all(isinstance(member.value, Text) for member in table.members)
-    if key and "other" in places and places.keys() <= set(CATEGORIES) and all_text:
-        yield Forms(key, ".", "", table, places, comment)
+    if key and _holds_forms(table):
+        places = {name.value: index for index, (name, _, _) in enumerate(table.members) if name.value in CATEGORIES}
+        yield Forms(key, ".", "", table, places, table.text("description") or comment)
         return
     path = f"{key}." if key else ""
     suffixed = {index: forms for forms in _suffixed(table, path) for index in forms.places.values()}

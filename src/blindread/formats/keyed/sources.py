@@ -10,11 +10,11 @@ _IDENTIFIER = re.compile(r"(?=.*(?:\w[._/]\w|[a-z][A-Z]))\S+|")
 
 
 def sources(messages: Sequence[Message]) -> list[str | None]:
-    """For each message, its name if that is its source text."""
+    """For each message, the source text that it states, or else its name if that is its source text."""
     named = [message for message in messages if message.name]
     phrases = [message for message in named if _is_phrase(message.name)]
     if not phrases or not _is_translation(named, phrases):
-        return [None] * len(messages)
+        return [message.source for message in messages]
     identifiers = sum(bool(_IDENTIFIER.fullmatch(message.name)) for message in named)
     keys_are_text = len(phrases) > identifiers and 3 * len(phrases) >= len(named)
 
@@ -23,7 +23,7 @@ def sources(messages: Sequence[Message]) -> list[str | None]:
             return not _IDENTIFIER.fullmatch(message.name)
         return _is_phrase(message.name) and message.name == message.text.value
 
-    return [message.name if is_source(message) else None for message in messages]
+    return [message.name if is_source(message) and not message.source else message.source for message in messages]
 
 
 def _is_phrase(name: str) -> bool:

@@ -19,7 +19,10 @@ _ONLY_ESCAPED = re.compile(f"{_UNPRINTABLE.pattern}|[\t\r\x85\u2028\u2029\ufeff]
 _ANCHOR_AND_TAG = re.compile(r"(?:[&!]\S*(?:\s+#.*)*\s*)*")
 _BLOCK_HEADER = re.compile(r"[|>][-+0-9]*(?P<comment>[^\r\n]*)\s*?(?P<indent> *)(?=\S|\Z)")
 _SYMBOL = re.compile(r":\w+")
+_LABELS = ("Yes", "No", "On", "Off")
+"""Text in YAML 1.2. In 1.1 they are flags, which nobody spells like this."""
 _NOT_PLAIN = re.compile(r"""\A(?:[-?:,#&*!|>'"%@`\s]|\Z)|[\s:]\Z|: | #|[\[\]{}\n]""")
+_CLOSES_IN_BRACKETS = re.compile(r"(?:\s|#.*)*+[,\]}]")
 _COMMENT_LINE = re.compile(r"[\r\n][ \t]*#(.*)")
 
 
@@ -54,12 +57,18 @@ def quote(text: str, like: Text, raw: str) -> str:
 
 def _can_be_plain(text: str, like: Text, raw: str) -> bool:
     """Between brackets, a comma or a question mark ends a plain scalar. Only the end of a line can be trusted."""
-    in_brackets = re.compile(r"(?:\s|#.*)*+[,\]}]").match(raw, like.end)
+    in_brackets = _CLOSES_IN_BRACKETS.match(raw, like.end)
     return _is_string(text) and not _NOT_PLAIN.search(text) and not (in_brackets and re.search("[,?:]", text))
 
 
 def _is_string(plain: str) -> bool:
     return _RESOLVER.resolve(yaml.ScalarNode, plain, (True, False)) == _STRING_TAG and not _SYMBOL.fullmatch(plain)
+
+
+def _is_text(scalar: Any) -> bool:
+    if scalar.tag is None and not scalar.style:
+        return _is_string(scalar.value) or scalar.value in _LABELS
+    return scalar.tag in (None, "!", _STRING_TAG)
 
 
 def _block(text: str, like: Text, raw: str) -> str | None:
@@ -102,10 +111,8 @@ class _Parser:
             members = [member for each in inside if (member := self._member(each, depth + 1))]
             return Table(start, self.at, members, commas=bool(event.flow_style))
         self.at = event.end_mark.index
-        if isinstance(event, yaml.ScalarEvent):
-            untagged_plain = event.tag is None and not event.style
-            if _is_string(event.value) if untagged_plain else event.tag in (None, "!", _STRING_TAG):
-                return self._text(event)
+        if isinstance(event, yaml.ScalarEvent) and _is_text(event):
+            return self._text(event)
         return Node(start, self.at)
 
     def _member(self, key: Any, depth: int) -> Member | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from blindread.formats.base import Blank, Comment, File, ItemFormat
 from blindread.formats.bilingual import SIGNATURE, Keys, by_key, is_in, wording
 from blindread.formats.encoding import encode
-from blindread.formats.items import Catalog
+from blindread.formats.items import Catalog, can_model
 from blindread.formats.patching import Edit, can_hold, decode_declared, newline_of, patched
 from blindread.formats.po import header, syntax
 from blindread.formats.po.header import Rule
@@ -154,8 +154,14 @@ class _PoFile:
 
 
 def _source(entry: Entry, slot: int, rule: Rule | None) -> str:
-    is_singular = not entry.is_plural or (rule.is_singular(slot) if rule else slot == 0)
-    return entry.head["msgid" if is_singular else "msgid_plural"].text
+    singular = entry.head["msgid"].text
+    if not entry.is_plural:
+        return singular
+    plural = entry.head["msgid_plural"].text
+    if rule is None:
+        return plural if slot else singular
+    numbers = rule.numbers[slot] if slot < len(rule.numbers) else ()
+    return singular if 1 in numbers and 2 not in numbers and can_model(singular, plural, numbers) else plural
 
 
 def _confirm(entry: Entry) -> Iterator[Edit]:

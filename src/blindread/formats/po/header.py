@@ -21,10 +21,6 @@ class Rule:
     numbers: tuple[tuple[int, ...], ...]
     """For each slot, the first few numbers that it serves."""
 
-    def is_singular(self, slot: int) -> bool:
-        """A slot that also serves 21 is not: it needs the number, which a `msgid` may leave out."""
-        return slot < len(self.numbers) and self.numbers[slot] in ((1,), (0, 1))
-
 
 def rule_in(text: str) -> Rule | None:
     """None for a template's `nplurals=INTEGER`, and for any other rule that cannot be worked out."""

@@ -99,7 +99,9 @@ def header_row(grid: Grid) -> int | None:
 def _is_label(row: Row) -> bool:
     """Such as `Language:` beside `German`, or `Exported` beside a date."""
     first, *rest = (row[column] for column in row.filled)
-    return first.text.rstrip().endswith(":") or (len(rest) == 1 and not rest[0].is_prose)
+    if first.text.rstrip().endswith(":"):
+        return not rest or not rest[0].text.rstrip().endswith(":")
+    return len(rest) == 1 and not rest[0].is_prose
 
 
 def _headings(row: Row) -> dict[int, Heading]:
