@@ -87,7 +87,7 @@ def _language(element: Element) -> str | None:
 
 
 def _terms(tree: Tree, section: Element) -> Iterator[tuple[str, str]]:
-    """Each with its status in lower case. That is a note of some type, or in TBX's DCT style an element of that name."""
+    """Each with its status in lower case. That is a typed note, or in TBX's DCT style an element of that name."""
     for group in section.all("tig", "ntig", "termSec"):
         notes = group.descendants("termNote", *_STATUSES)
         statuses = [xmlprose.plain(tree, note) for note in notes if note.attributes.get("type", note.name) in _STATUSES]

@@ -127,7 +127,7 @@ def with_forms(text: str, lang: str) -> str:
 
 
 def _with_exact_ones(text: str) -> str:
-    """`one {a cat}` becomes `=1 {a cat}` if `other` shows the number, for a language whose `one` also serves 0 or 21."""
+    """`one {a cat}` becomes `=1 {a cat}` if `other` shows the number, where `one` would also serve 0 or 21."""
     labels = []
     for choice in choices(text):
         one, other = choice.branch("one"), choice.branch("other")
