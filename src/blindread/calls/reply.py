@@ -6,15 +6,25 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, ValidationError, model_validator
 
 from blindread.errors import ReplyError
 
-_THINKING = re.compile(r"\s*<(think|thinking|reasoning)>")
-_BARE_THINKING_END = re.compile(r"^</think>", re.MULTILINE)
-_OBJECT_START = re.compile(r'\{\s*["}]')
+_THINKING = {
+    "<think>": "</think>",
+    "<thinking>": "</thinking>",
+    "<thought>": "</thought>",
+    "<reasoning>": "</reasoning>",
+    "[THINK]": "[/THINK]",
+    "<|channel>thought": "<channel|>",
+    "<|channel|>analysis": "<|channel|>final<|message|>",
+}
+"""What opens and what closes a model's reasoning, where the server leaves it in the reply."""
+_BARE_THINKING_END = re.compile(r"^</think>|</think>(?=\s*(?:\{|```))", re.MULTILINE)
+_OBJECT_START = re.compile(r"""\{\s*(?:["}]|['“]?\w+['”]?\s*:\s*["'“])""")
+"""It also finds an object with the wrong quotes around its keys: taken for chatter, a note would be lost unseen."""
+_STRING_OR_LAST_COMMA = re.compile(r'(?P<string>"(?:[^"\\]|\\.)*+"?)|,(?=\s*[}\]])', re.DOTALL)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
-_DECODER = json.JSONDecoder(strict=False)
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
@@ -24,6 +34,16 @@ class Shape(BaseModel):
     """A reply, or a part of one. Keys that were not asked for are ignored."""
 
     model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _loosely_keyed(cls, given: object) -> object:
+        """A key may come in any case, and an optional one that is null or empty counts as left out."""
+        if not isinstance(given, dict):
+            return given
+        optional = cls.model_fields.keys() - _required(cls)
+        values = _unique_keys([(key.lower(), value) for key, value in given.items()])
+        return {key: value for key, value in values.items() if key not in optional or value not in (None, "")}
 
 
 S = TypeVar("S", bound=Shape)
@@ -44,7 +64,7 @@ def json_objects(reply: str) -> list[dict[str, Any]]:
     found, at = [], 0
     while start := _OBJECT_START.search(text, at):
         try:
-            value, at = _DECODER.raw_decode(text, start.start())
+            value, at = _decode(text, start.start())
             found.append(json.loads(_SURROGATE.sub("\ufffd", json.dumps(value, ensure_ascii=False))))
         except (ValueError, RecursionError) as error:
             raise ReplyError(f"its JSON is broken or cut off ({error})") from None
@@ -54,16 +74,47 @@ def json_objects(reply: str) -> list[dict[str, Any]]:
     return found
 
 
+def _decode(text: str, start: int) -> tuple[object, int]:
+    """The value at `start`, and where it ends. A comma before a closing bracket is let pass."""
+    decoder = json.JSONDecoder(strict=False, object_pairs_hook=_unique_keys)
+    try:
+        return decoder.raw_decode(text, start)
+    except json.JSONDecodeError:
+        mended = _STRING_OR_LAST_COMMA.sub(lambda found: found["string"] or " ", text[start:])
+        return decoder.raw_decode(text[:start] + mended, start)
+
+
+def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Left to itself, a second `"notes": []` would silently replace the first."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if found.setdefault(key, value) is not value and found[key] != value:
+            raise ValueError(f"the key {key[:40]!r} comes twice in one object")
+    return found
+
+
 def validate(shape: type[S], objects: Sequence[dict[str, Any]]) -> S:
     """The one object that is the reply. Two that differ are refused: one may be an echo of the document."""
-    required = {name for name, field in shape.model_fields.items() if field.is_required()}
-    first, *others = [each for each in objects if required & each.keys()] or objects[:1]
+    required = _required(shape)
+    answers = [answer for each in objects if (answer := _answer_in(each, required))]
+    first, *others = answers or objects[:1]
     if any(other != first for other in others):
         raise ReplyError("it holds more than one answer")
     try:
         return shape.model_validate(first)
     except ValidationError as error:
         raise ReplyError(describe(error)) from None
+
+
+def _required(shape: type[Shape]) -> set[str]:
+    return {name for name, field in shape.model_fields.items() if field.is_required()}
+
+
+def _answer_in(given: dict[str, Any], keys: set[str]) -> dict[str, Any] | None:
+    """The object if it has any of `keys`, or the one that it only wraps, as in `{"review": {...}}`."""
+    wrapped = list(given.values()) if len(given) == 1 else []
+    objects = (each for each in (given, *wrapped) if isinstance(each, dict))
+    return next((each for each in objects if keys.intersection(map(str.lower, each))), None)
 
 
 def describe(error: ValidationError) -> str:
@@ -73,11 +124,12 @@ def describe(error: ValidationError) -> str:
 
 
 def without_thinking(reply: str) -> str:
-    if opened := _THINKING.match(reply):
-        _, closed, answer = reply.partition(f"</{opened[1]}>")
-        if not closed:
-            raise ReplyError("its reasoning block never ends")
-        return answer
+    for opening, closing in _THINKING.items():
+        if reply.lstrip().startswith(opening):
+            _, closed, answer = reply.partition(closing)
+            if not closed:
+                raise ReplyError("its reasoning block never ends")
+            return answer
     # Some chat templates put the opening tag into the prompt.
     if not reply.lstrip().startswith(("{", "```")) and (end := _BARE_THINKING_END.search(reply)):
         return reply[end.end() :]
