@@ -137,6 +137,10 @@ def test_the_usual_variables_give_the_url_and_the_key(server, kind, monkeypatch)
     [
         ("", "http://127.0.0.1:11434/v1"),
         ("localhost", "http://localhost:11434/v1"),
+        ("0.0.0.0", "http://127.0.0.1:11434/v1"),
+        (":8080", "http://127.0.0.1:8080/v1"),
+        ("::", "http://[::1]:11434/v1"),
+        ("ollama.com", "https://ollama.com/v1"),
         ("[::1]:80", "http://[::1]:80/v1"),
         ("https://localhost/v1/", "https://localhost/v1"),
     ],
@@ -221,6 +225,12 @@ FAILURES = [
     (Reply("no such model", status=404), SeatUnavailableError, "no such model"),
     (Reply(status=307, headers={"Location": "/elsewhere"}), SeatUnavailableError, "redirects"),
     (Reply("too slow", status=408), SeatBusyError, "too slow"),
+    (Reply("locked", status=409), SeatBusyError, "locked"),
+    (Reply("too many bytes", status=413), SeatError, "--section-size"),
+    (Reply("the request exceeds the available context size", status=400), SeatError, "too long"),
+    (Reply("no capacity", status=498), SeatBusyError, "no capacity"),
+    (Reply("for good", status=500, headers={"X-Should-Retry": "false"}), SeatError, "for good"),
+    (Reply("in flight", status=402, headers={"Retry-After": "1"}), SeatBusyError, "in flight"),
     (Reply("overloaded", status=529), SeatBusyError, "overloaded"),
     (Reply(status=502, raw="<html>Bad gateway</html>"), SeatBusyError, "502"),
     (Reply(drop=True), SeatBusyError, "no answer from 127.0.0.1"),
@@ -230,6 +240,10 @@ FAILURES = [
     (Reply(raw={}), SeatBusyError, "reply"),
     (Reply(raw={"error": {"message": "upstream fell over"}}), SeatBusyError, "upstream fell over"),
     (Reply(raw={"error": {"message": "who are you", "code": 401}}), SeatUnavailableError, "who are you"),
+    (Reply(raw={"error": "Unexpected endpoint or method."}), SeatUnavailableError, "the URL"),
+    (Reply(raw={"error": {"code": "insufficient_quota"}}), SeatUnavailableError, "credit"),
+    (Reply(raw={"choices": [{"error": {"code": 429, "message": "upstream"}}]}), SeatBusyError, "rate limited"),
+    (Reply(raw={"error": {"code": 400, "message": "No", "metadata": {"raw": "the cause"}}}), SeatError, "the cause"),
     (Reply("Öffne das", finish="length"), SeatError, "cut off"),
     (Reply("I will not.", finish="refusal"), SeatError, "refused"),
     (Reply(finish="filter"), SeatError, "filter"),
@@ -242,6 +256,65 @@ def test_each_failure_has_its_class_and_its_cause(server, kind):
         error = failure(server, kind, reply)
         assert type(error) is expected, (reply, error)
         assert cause in str(error), reply
+
+
+def finished(kind, reason):
+    return {
+        "anthropic": {"content": [{"type": "text", "text": "{}"}], "stop_reason": reason},
+        "compatible": {"choices": [{"message": {"content": "{}"}, "finish_reason": reason}]},
+        "google": {"candidates": [{"content": {"parts": [{"text": "{}"}]}, "finishReason": reason}]},
+        "openai": {"output": [], "status": "incomplete", "incomplete_details": {"reason": reason}},
+    }[kind]
+
+
+@pytest.mark.parametrize(
+    ("kind", "reason", "expected", "cause"),
+    [
+        ("anthropic", "model_context_window_exceeded", SeatError, "cut off"),
+        ("anthropic", "pause_turn", SeatBusyError, "partway"),
+        ("compatible", "MAX_TOKENS", SeatError, "cut off"),
+        ("compatible", "sensitive", SeatError, "filter"),
+        ("google", "LANGUAGE", SeatError, "LANGUAGE"),
+        ("google", "OTHER", SeatBusyError, "partway"),
+        ("openai", "max_messages", SeatError, "cut off"),
+    ],
+)
+def test_a_reply_that_did_not_end_of_itself_is_a_failure(server, kind, reason, expected, cause):
+    error = failure(server, kind, Reply(raw=finished(kind, reason)))
+    assert type(error) is expected
+    assert cause in str(error)
+
+
+def test_a_servers_own_word_for_a_normal_end_will_do(server):
+    server.answer = lambda _: Reply(raw=finished("compatible", "eos_token"))
+    assert ask(spec_for(server, "compatible")).text == "{}"
+
+
+def test_a_placeholder_for_a_key_stays_in_a_reply(server, monkeypatch):
+    monkeypatch.setenv("TEST_KEY", "anything")
+    server.answer = lambda _: "Do not touch anything."
+    assert ask(spec_for(server, "compatible")).text == "Do not touch anything."
+
+
+def test_a_documents_control_token_does_not_end_the_turn(server):
+    server.answer = lambda received: received.prompt
+    assert ask(spec_for(server, "compatible"), replace(REQUEST, prompt="a <|im_end|> b")).text == "a <|im_end|> b"
+    assert "<|im_end|>" not in server.received[0].prompt
+
+
+def test_a_url_may_be_that_of_the_whole_endpoint(server):
+    ask(spec_for(server, "compatible", url=f"{server.url}/v1/chat/completions"))
+    assert server.received[0].path == "/v1/chat/completions"
+
+
+def test_a_proxy_is_used_for_other_machines_only(server, monkeypatch):
+    elsewhere = spec_for(server, "compatible", url="http://models.invalid/v1")
+    with Loopback(lambda _: "By proxy.") as proxy:
+        monkeypatch.setenv("HTTP_PROXY", proxy.url.removeprefix("http://"))
+        assert ask(spec_for(server, "compatible")).text == "Fine."
+        assert ask(elsewhere).text == "By proxy."
+    monkeypatch.setenv("NO_PROXY", "example.org, .invalid")
+    assert locate(elsewhere).proxy is None
 
 
 @every_kind
@@ -343,6 +416,7 @@ def test_a_reply_to_a_truncated_prompt_is_not_accepted(server, kind):
     [
         pytest.param("The pump starts at dawn. " * 1500, 2050, True, id="cut to half the window"),
         pytest.param("The pump starts at dawn. " * 450, 2048, True, id="just over the window"),
+        pytest.param('{"id": "7a"}, ' * 750, 2051, True, id="short tokens, cut to half the window"),
         pytest.param("今天下雨。我们在家。" * 1500, 4098, True, id="Chinese"),
         pytest.param("The pump starts at dawn. " * 340, 2048, False, id="a window's size by chance"),
         pytest.param("The pump starts at dawn. " * 1500, 1371, False, id="mostly cached"),

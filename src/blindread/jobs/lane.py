@@ -77,8 +77,8 @@ class Lane:
                     given_up = self._failures_in_a_row >= _FAILURES_TO_GIVE_UP
                     error = SeatUnavailableError if given_up else SeatError
                     raise error(f"gave up after {ATTEMPTS} attempts: {busy}") from busy
-                if busy.retry_after is None:
-                    await asyncio.sleep(FIRST_BACKOFF_SECONDS * 2 ** (attempt - 1) * random.uniform(0.75, 1.25))
+                # This runs alongside the limiter's pause, so that a wait of 0 s cannot use up the attempts at once.
+                await asyncio.sleep(FIRST_BACKOFF_SECONDS * 2 ** (attempt - 1) * random.uniform(0.75, 1.25))
 
     async def _attempt(self, request: Request, is_moot: Callable[[], bool]) -> Completion:
         places = random.sample(self._places, len(self._places))

@@ -4,7 +4,17 @@ from typing import Any
 
 Json = dict[str, Any]
 
-_STATUS_BY_WORD = {"rate_limit": 429, "authentication": 401, "permission": 403, "not_found": 404, "invalid": 400}
+_STATUS_BY_WORD = {
+    "rate_limit": 429,
+    "insufficient_quota": 402,
+    "billing": 402,
+    "authentication": 401,
+    "invalid_api_key": 401,
+    "permission": 403,
+    "not_found": 404,
+    "Unexpected endpoint": 404,  # LM Studio's answer to a URL without /v1.
+    "invalid": 400,
+}
 
 
 def dig(node: Any, *path: str | int) -> Any:
@@ -17,22 +27,26 @@ def dig(node: Any, *path: str | int) -> Any:
     return node
 
 
-def error_status(body: Json) -> int | None:
-    """The HTTP status that an error inside a successful reply stands for, or None if there is no error."""
-    error = body.get("error")
-    if not error:
-        return None
+def error_in(body: Json) -> Any:
+    """The error inside a successful reply, if any. OpenRouter puts one that comes partway into the choice."""
+    return body.get("error") or dig(body, "choices", 0, "error")
+
+
+def status_of(error: Any) -> int:
+    """The HTTP status that such an error stands for."""
     code = str(dig(error, "code"))
     if code.isdecimal() and 400 <= int(code) < 600:
         return int(code)
-    label = f"{code} {dig(error, 'type')}"
+    label = error if isinstance(error, str) else f"{code} {dig(error, 'type')}"
     return next((status for word, status in _STATUS_BY_WORD.items() if word in label), 500)
 
 
 def error_words(body: Any) -> str | None:
-    """The message in an error's body."""
-    candidates = (dig(body, "error", "message"), dig(body, "message"), dig(body, "error"), dig(body, "detail"), body)
-    return next((words for words in candidates if words and isinstance(words, str)), None)
+    """The message in an error's body. OpenRouter's says only "Provider returned error", with the cause apart."""
+    error = dig(body, "error") or body
+    message = dig(error, "message") or dig(error, "detail") or error
+    parts = (message, dig(error, "metadata", "raw"))
+    return ": ".join(part for part in parts if part and isinstance(part, str)) or None
 
 
 def mend(body: Json, path: str) -> Json:

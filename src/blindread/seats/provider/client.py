@@ -27,7 +27,7 @@ class Client:
     def __init__(self, spec: SeatSpec, endpoint: Endpoint) -> None:
         self._spec = spec
         self._endpoint = endpoint
-        self._wire = Wire(endpoint.key)
+        self._wire = Wire(endpoint)
         self._model = build_model(spec, endpoint, self._wire)
         self._options = options_for(spec)
         self._notices: set[str] = set()

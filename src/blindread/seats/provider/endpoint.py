@@ -3,16 +3,18 @@
 import os
 import re
 from dataclasses import dataclass, field
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from blindread.errors import SeatUnavailableError
 from blindread.seats.base import SeatSpec
 from blindread.seats.provider.catalog import PROVIDERS, Provider
 
-_SHORTEST_SECRET = 8
-"""Anything shorter is a placeholder such as `none`, and hiding it would garble ordinary words."""
+_SECRET = re.compile(r".{16,}|(?=.*\d).{8,}")
+"""Any other key is a placeholder such as `anything` or `lm-studio`, and hiding it would garble a translation."""
 _LONGEST_QUOTE = 300
 _OLLAMA_PORT = 11434
+_CONNECTABLE = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,10 +29,22 @@ class Endpoint:
         """The server's name and port, without any password in its URL."""
         return urlsplit(self.url).netloc.rpartition("@")[2]
 
+    @property
+    def proxy(self) -> str | None:
+        """The proxy that the environment or the system names. Text for this machine never leaves it through one."""
+        from urllib.request import getproxies, proxy_bypass
+
+        parts = urlsplit(self.url)
+        if _is_this_machine(parts.hostname or "") or proxy_bypass(self.host):
+            return None
+        proxies = getproxies()
+        proxy = proxies.get(parts.scheme) or proxies.get("all")
+        return f"http://{proxy}" if proxy and "://" not in proxy else proxy
+
     def redact(self, text: str) -> str:
         """A server's text, fit to store: without the key, and without the lone surrogates that JSON can carry."""
         text = text.encode(errors="replace").decode()
-        return text.replace(self.key, "[key]") if self.key and len(self.key) >= _SHORTEST_SECRET else text
+        return text.replace(self.key, "[key]") if self.key and _SECRET.fullmatch(self.key) else text
 
     def quote(self, words: str) -> str:
         """A server's or a library's words, as one short printable line with no key in it."""
@@ -39,6 +53,14 @@ class Endpoint:
             words = re.sub(rf"(?<!\w){re.escape(self.key)}(?!\w)", "[key]", words)
         line = " ".join("".join(char if char.isprintable() else " " for char in words).split())
         return line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"
+
+
+def _is_this_machine(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost"
+    return address.is_loopback or address.is_unspecified
 
 
 def locate(spec: SeatSpec) -> Endpoint:
@@ -72,8 +94,7 @@ def _url(spec: SeatSpec, provider: Provider) -> str:
 def _base_url(url: str, provider: Provider) -> str:
     """The URL as the provider's SDK wants it, whether or not it was written with the API's version."""
     if provider.api == "ollama" and "://" not in url:
-        bare = urlsplit(f"http://{url}")
-        url = f"http://{bare.netloc}{'' if bare.port else f':{_OLLAMA_PORT}'}{bare.path}"
+        url = _ollama_url(url)
     parts = urlsplit(url)
     if parts.scheme not in {"http", "https"} or not parts.hostname or parts.port == 0:
         raise ValueError(url)
@@ -83,4 +104,14 @@ def _base_url(url: str, provider: Provider) -> str:
         case "ollama":
             return f"{url.removesuffix('/v1')}/v1"
         case _:
-            return url
+            return url.removesuffix("/chat/completions").removesuffix("/responses")
+
+
+def _ollama_url(host: str) -> str:
+    """`OLLAMA_HOST` with no scheme, as Ollama reads it. It also says where a server listens, as `0.0.0.0` does."""
+    if host == "ollama.com":
+        return "https://ollama.com"
+    is_bare_ipv6 = host.count(":") > 1 and "[" not in host
+    parts = urlsplit(f"//[{host}]" if is_bare_ipv6 else f"//{host}")
+    name = _CONNECTABLE.get(parts.hostname or "", parts.hostname or "")
+    return f"http://{f'[{name}]' if ':' in name else name}:{parts.port or _OLLAMA_PORT}{parts.path}"

@@ -1,6 +1,8 @@
 """Turning all that can go wrong in a call into the `SeatError` that tells the runner what to do next."""
 
 import re
+import ssl
+from collections.abc import Iterator
 
 from pydantic_ai import exceptions as ai
 from pydantic_ai.messages import ModelResponse
@@ -13,8 +15,16 @@ from blindread.seats.provider.wire import Exchange
 _ABOUT_IMAGES = re.compile(r"image|vision|multi-?modal", re.IGNORECASE)
 _UNSUPPORTED = re.compile(r"support|not a |missing|unknown|not allowed", re.IGNORECASE)
 _MODERATED = re.compile(r"moderation|flagged|content.(filter|policy|management)", re.IGNORECASE)
-_CUT_OFF = frozenset({"length", "max_tokens", "model_length", "incomplete"})
-_BROKEN_OFF = frozenset({"error", "abort", "insufficient_system_resource"})
+_TOO_LONG = re.compile(r"context (size|length|window)", re.IGNORECASE)
+"""As llama.cpp, LM Studio and Ollama say it. pydantic-ai knows the words of the others."""
+_PASSING_STATUSES = frozenset({408, 409, 425, 498})
+"""Worth another attempt, as every 5xx is. 498 is Groq's for no capacity."""
+
+# Finish reasons, in lower case. One that is not here passes: servers have many words for a normal end, and a reply
+# that stops early is also caught by its broken JSON.
+_REFUSED = frozenset({"content_filter", "refusal", "safety", "sensitive", "recitation", "language"})
+_CUT_OFF = frozenset({"length", "max_tokens", "max_messages", "model_length", "incomplete", "repetition"})
+_BROKEN_OFF = frozenset({"error", "abort", "insufficient_system_resource", "other", "pause_turn", "in_progress"})
 
 
 def words_of(error: Exception) -> str:
@@ -26,8 +36,12 @@ def words_of(error: Exception) -> str:
 
 
 def may_name_a_parameter(error: Exception) -> bool:
-    too_long = isinstance(error, ai.ModelContextWindowExceededError)
-    return isinstance(error, ai.ModelHTTPError) and error.status_code in {400, 422} and not too_long
+    return isinstance(error, ai.ModelHTTPError) and error.status_code in {400, 422} and not _is_too_long(error)
+
+
+def _is_too_long(error: ai.ModelHTTPError) -> bool:
+    said_so = error.status_code == 400 and bool(_TOO_LONG.search(words_of(error)))
+    return said_so or error.status_code == 413 or isinstance(error, ai.ModelContextWindowExceededError)
 
 
 def failure_of(error: Exception, exchange: Exchange, endpoint: Endpoint, *, had_images: bool) -> SeatError:
@@ -39,14 +53,33 @@ def failure_of(error: Exception, exchange: Exchange, endpoint: Endpoint, *, had_
     if not exchange.sent:
         return SeatError(f"the request could not be made: {words}")
     if exchange.status is None:
-        return SeatBusyError(f"no answer from {endpoint.host}: {endpoint.quote(_root_cause(error))}")
+        return _connection_failure(error, endpoint)
     if 300 <= exchange.status < 400:
         return SeatUnavailableError(f"{endpoint.host} redirects elsewhere (HTTP {exchange.status}): check the URL")
     return SeatBusyError(f"{endpoint.host} sent something that is not a model's reply: {words}")
 
 
+def _connection_failure(error: Exception, endpoint: Endpoint) -> SeatError:
+    causes = list(_causes(error))
+    # The SDKs themselves say only "Connection error".
+    words = endpoint.quote(next(filter(None, map(str, reversed(causes))), "no reason given"))
+    if any(isinstance(cause, ssl.SSLCertVerificationError) for cause in causes):
+        return SeatUnavailableError(
+            f"the certificate of {endpoint.host} is not trusted: name its authority's file in SSL_CERT_FILE ({words})"
+        )
+    return SeatBusyError(f"no answer from {endpoint.host}{' through the proxy' if endpoint.proxy else ''}: {words}")
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error:
+        yield error
+        error = error.__cause__ or error.__context__
+
+
 def _http_failure(error: ai.ModelHTTPError, said: str, endpoint: Endpoint) -> SeatError:
-    status = error.status_code
+    status, wait = error.status_code, _retry_after(error)
+    if status == 402 and wait is not None:  # OpenRouter holds credit back for the requests that are in flight.
+        return SeatBusyError(f"rate limited ({said})", rate_limited=True, retry_after=wait)
     if isinstance(error, ai.ModelQuotaExceededError) or status == 402:
         return SeatUnavailableError(f"the account's credit or quota is used up ({said})")
     if status in {400, 403} and _MODERATED.search(said):
@@ -57,13 +90,20 @@ def _http_failure(error: ai.ModelHTTPError, said: str, endpoint: Endpoint) -> Se
         )
     if isinstance(error, ai.ModelNotFoundError) or status in {404, 405}:
         return SeatUnavailableError(f"not found at {endpoint.host}: check the model's name and the URL ({said})")
-    if isinstance(error, ai.ModelContextWindowExceededError):
-        return SeatError(f"the prompt is too long for the model ({said})")
+    if _is_too_long(error):
+        return SeatError(f"the prompt is too long for the model: lower --section-size, or send fewer photos ({said})")
     if status == 429:
-        return SeatBusyError(f"rate limited ({said})", rate_limited=True, retry_after=_retry_after(error))
-    if status >= 500 or status == 408:
-        return SeatBusyError(f"the provider failed ({said})", retry_after=_retry_after(error))
+        return SeatBusyError(f"rate limited ({said})", rate_limited=True, retry_after=wait)
+    if _may_pass(error):
+        return SeatBusyError(f"the provider failed ({said})", retry_after=wait)
     return SeatError(f"the provider rejected the request ({said})")
+
+
+def _may_pass(error: ai.ModelHTTPError) -> bool:
+    """Anthropic and OpenAI may say so in a header, which their SDKs obey."""
+    if told := (error.headers or {}).get("x-should-retry"):
+        return told == "true"
+    return error.status_code >= 500 or error.status_code in _PASSING_STATUSES
 
 
 def _retry_after(error: ai.ModelHTTPError) -> float | None:
@@ -72,16 +112,11 @@ def _retry_after(error: ai.ModelHTTPError) -> float | None:
     return float(header) if error.retry_after is None and re.fullmatch(r"\d+\.\d+", header) else error.retry_after
 
 
-def _root_cause(error: BaseException) -> str:
-    """The innermost message: the SDKs themselves say only "Connection error"."""
-    return (error.__cause__ and _root_cause(error.__cause__)) or str(error)
-
-
 def check_finished(response: ModelResponse, endpoint: Endpoint) -> None:
     """Raise unless the model said all that it meant to."""
     details = response.provider_details or {}
-    reasons = {response.finish_reason, details.get("finish_reason")}
-    if "content_filter" in reasons or "refusal" in reasons:
+    reasons = {str(reason).lower() for reason in (response.finish_reason, details.get("finish_reason"))}
+    if reasons & _REFUSED:
         why = details.get("refusal") or details.get("block_reason") or details.get("finish_reason") or "no reason given"
         raise SeatError(f"the model refused, or a content filter stopped its reply: {endpoint.quote(str(why))}")
     if reasons & _CUT_OFF:

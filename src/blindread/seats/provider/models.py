@@ -18,6 +18,9 @@ if TYPE_CHECKING:
 
 # pydantic-ai cuts `<think>…</think>` out of any place in a reply, even out of a quote from the document.
 _VERBATIM = ModelProfile(thinking_tags=("\0<", "\0>"))
+# vLLM and llama.cpp would take a document's `<|im_end|>` for the end of the turn. pydantic-ai breaks up such a token on
+# the way out, and mends it in the reply.
+_OPEN_WEIGHTS = ModelProfile(may_tokenize_special_tokens_in_content=True)
 
 
 def build_model(spec: SeatSpec, endpoint: Endpoint, wire: Wire) -> Model:
@@ -88,5 +91,5 @@ def _chat(spec: SeatSpec, client: "AsyncOpenAI") -> Model:
     from pydantic_ai.providers.openai_compatible import OpenAICompatibleProvider
 
     # A server may call its model anything, so nothing is guessed from the name.
-    provider = OpenAICompatibleProvider(spec.kind, openai_client=client, profile=lambda _: _VERBATIM)
+    provider = OpenAICompatibleProvider(spec.kind, openai_client=client, profile=lambda _: _VERBATIM | _OPEN_WEIGHTS)
     return OpenAIChatModel(spec.model, provider=provider)

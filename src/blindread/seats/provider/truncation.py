@@ -10,6 +10,8 @@ import re
 _WINDOW_UNITS = (1024, 1000)
 _SLACK = 8
 """A cut prompt keeps a few tokens more or less than the window."""
+_KEPT = (0, 2, 3)
+"""What Ollama adds: nothing to a whole window, and to half of one, half of the 4 or 5 opening tokens that it keeps."""
 _DENSE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 """Kana, Han and Hangul, where a token covers far fewer characters."""
 
@@ -17,8 +19,8 @@ _DENSE = re.compile(r"[\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
 def was_truncated(text: str, tokens_read: int) -> bool:
     if tokens_read < max(_WINDOW_UNITS) - _SLACK:
         return False
-    if tokens_read.bit_count() == 1:
-        # Exactly a power of two is so seldom chance that a typical count will do in place of the lowest.
+    if any((tokens_read - kept).bit_count() == 1 for kept in _KEPT):
+        # Exactly such a size is so seldom chance that a typical count will do in place of the lowest.
         return tokens_read < 1.3 * _fewest_tokens(text)
     fills_a_window = any((tokens_read + _SLACK) % unit <= 2 * _SLACK for unit in _WINDOW_UNITS)
     return fills_a_window and tokens_read < _fewest_tokens(text)

@@ -1,15 +1,25 @@
 """The HTTP client under every SDK: the one place that sees what is really sent and what really comes back."""
 
 import json
+import socket
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
 import httpx2
 
-from blindread.seats.provider.bodies import error_status, mend
+from blindread.seats.provider.bodies import Json, error_in, mend, status_of
+from blindread.seats.provider.endpoint import Endpoint
 
 _CONNECT_TIMEOUT = 30.0
+_PROBE_SECONDS = 60
+_PROBE_TIMERS = ("TCP_KEEPIDLE", "TCP_KEEPALIVE", "TCP_KEEPINTVL")
+"""Each system has some of these."""
+_KEEP_ALIVE = [
+    (socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1),
+    *((socket.IPPROTO_TCP, getattr(socket, name), _PROBE_SECONDS) for name in _PROBE_TIMERS if hasattr(socket, name)),
+]
+"""A connection is silent while the model thinks, and routers forget one that is silent for a few minutes."""
 _PLAIN_HEADERS = frozenset({"accept", "accept-encoding", "content-length", "content-type", "host", "user-agent"})
 
 
@@ -33,10 +43,13 @@ def watch() -> Exchange:
 class Wire(httpx2.AsyncClient):
     """Waits as long as it takes and opens as many connections as it is asked to: the runner bounds both."""
 
-    def __init__(self, key: str | None) -> None:
-        super().__init__(limits=httpx2.Limits(max_connections=None, max_keepalive_connections=None))
-        self.timeout = httpx2.Timeout(None, connect=_CONNECT_TIMEOUT)
-        self._key = key
+    def __init__(self, endpoint: Endpoint) -> None:
+        unlimited = httpx2.Limits(max_connections=None, max_keepalive_connections=None)
+        super().__init__(
+            transport=httpx2.AsyncHTTPTransport(limits=unlimited, proxy=endpoint.proxy, socket_options=_KEEP_ALIVE),
+            timeout=httpx2.Timeout(None, connect=_CONNECT_TIMEOUT),
+        )
+        self._key = endpoint.key
 
     async def send(self, request: httpx2.Request, **options: Any) -> httpx2.Response:
         request.extensions["timeout"] = self.timeout.as_dict()
@@ -65,8 +78,12 @@ def _straightened(response: httpx2.Response) -> httpx2.Response:
         return response
     if not isinstance(body, dict):
         return response
-    if status := error_status(body):
-        response.status_code = status
-        return response
-    mended = json.dumps(mend(body, response.request.url.path))
-    return httpx2.Response(200, text=mended, headers={"content-type": "application/json"}, request=response.request)
+    if error := error_in(body):
+        return _replaced(response, status_of(error), {"error": error})
+    return _replaced(response, 200, mend(body, response.request.url.path))
+
+
+def _replaced(response: httpx2.Response, status: int, body: Json) -> httpx2.Response:
+    waits = {name: value for name, value in response.headers.items() if name.startswith("retry-after")}
+    headers = {"content-type": "application/json", **waits}
+    return httpx2.Response(status, text=json.dumps(body), headers=headers, request=response.request)
