@@ -12,7 +12,7 @@ import pytest
 
 import blindread
 from blindread.log.address import is_postgres, open_store
-from blindread.log.events import RunLinked, RunNamedLast
+from blindread.log.events import RunCancelled, RunLinked, RunNamedLast
 from tests.fakes import COLOURS, cast, note, noting, put, wait_until
 
 
@@ -83,6 +83,12 @@ def test_headings_tell_what_came_after_a_number(store):
     assert store.last_seq() == own
     assert store.headings(first) == [(other, "t ? 図", "RunNamedLast"), (own, "s", "RunLinked")]
     assert [seq for seq, *_ in store.headings(0, ["s", "none"])] == [first, own]
+
+
+def test_a_stream_is_read_by_kind(store):
+    named, _, linked = (store.append("s", each) for each in (RunNamedLast(run="a"), RunCancelled(), RunLinked(run="b")))
+    store.append("t", RunLinked(run="c"))
+    assert store.of_kinds("s", RunLinked, RunNamedLast) == [store.find(RunLinked, "k"), named, linked]
 
 
 def test_an_empty_store_has_no_last_number(address):

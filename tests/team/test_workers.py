@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
 
+import psycopg
 import pytest
 
 import blindread
@@ -72,3 +73,13 @@ def test_sigterm_drains_and_a_detached_version_is_written_out_by_resume(server, 
     blindread.write(put("a.md", COLOURS), **options, store=url, detach=True)
     assert (worker.wait(90), blindread.show(store=url).status, Path("de.md").exists()) == (0, "complete", False)
     assert (blindread.resume(store=url).usage.calls, Path("de.md").read_text()) == (0, COLOURS.upper())
+
+
+def test_a_run_that_a_worker_cannot_drive_ends_as_incomplete(server, url, hire):
+    run = blindread.panel(put("a.md", COLOURS), tiers={"one": server.seat()}, store=url, detach=True).run
+    with psycopg.connect(url) as db:  # as if the format came from a plug-in that the worker lacks
+        db.execute("ALTER TABLE events DISABLE TRIGGER events_no_update")
+        db.execute("""UPDATE events SET data = replace(data, '"markdown"', '"troff"') WHERE type = 'RunStarted'""")
+    hire()
+    report = settled(url)
+    assert (report.run, report.status, "troff" in report.failures[0].error) == (run, "incomplete", True)

@@ -48,7 +48,7 @@ async def acalibrate(
             result = await job.calibrate(driver, exam, reviewing)
         confirmed = {
             name: rate(each.confirmed, each.confirmed + each.dismissed)
-            for name, each in records.load(driver.store).items()
+            for name, each in records.count(driver.store).items()
             if not reviewers or name in (seat.name for seat in reviewers)
         }
     return result.model_copy(update={"confirmed": confirmed})

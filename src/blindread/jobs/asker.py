@@ -45,6 +45,11 @@ class Asker:
     def usage(self) -> dict[str, Usage]:
         return {seat.name: lane.usage for seat, lane in self._lanes.items()}
 
+    @property
+    def inboxes(self) -> set[str]:
+        """The names of the seats that were asked, and answer in their own time."""
+        return {seat.name for seat, lane in self._lanes.items() if lane.seat.deferred}
+
     async def close(self) -> None:
         for lane in self._lanes.values():
             await lane.seat.close()

@@ -1,12 +1,9 @@
 """Driving a run. Starting, resuming and repeating are the same thing: look at the log and ask for what is missing."""
 
 import logging
-import sys
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, replace
-from importlib import import_module
-from typing import Any
 
 from blindread.config import Settings
 from blindread.errors import UsageError
@@ -17,18 +14,23 @@ from blindread.jobs.desk import Desk
 from blindread.jobs.files import Files
 from blindread.jobs.lane import Room
 from blindread.jobs.run import Progress, Run
-from blindread.log import corrections, folds, records, runs
+from blindread.log import corrections, folds, outdated, records, runs
 from blindread.log.address import open_postgres
-from blindread.log.events import CorrectionChecked, PassStarted, ReviewerAdded, RunQueued, RunSettled, State, Status
+from blindread.log.events import (
+    CallFailed,
+    CorrectionChecked,
+    PassStarted,
+    ReviewerAdded,
+    RunQueued,
+    RunSettled,
+    State,
+    Status,
+)
 from blindread.log.history import History
-from blindread.log.plans import Plan, SeatRef
+from blindread.log.plans import PanelPlan, Plan, ReadPlan, ReviewPlan, SeatRef, WritePlan
 from blindread.log.report import Estimate, Report, Usage, WriteReport
-from blindread.log.store import Entry, Store
+from blindread.log.store import Store
 
-Job = Callable[[Run, Any], Awaitable[list[Outcome]]]
-"""One pass over a plan. It returns what became of the corrections that it took up."""
-
-_JOBS = {"review": "review", "write": "write.job", "read": "read", "panel": "panel.job"}
 _log = logging.getLogger("blindread")
 
 
@@ -50,8 +52,8 @@ class Driver:
             open_postgres(self.settings.store_address).close()  # refuses any other store, before a run is started
         if not self.dry:
             runs.start(self.store, started, self.files.taken.values())
-        elif not self.store.has(stream := runs.run_stream(started.run)):
-            return await self._estimate(History(Entry(sys.maxsize, stream, "", started)))
+        elif not self.store.has(runs.run_stream(started.run)):
+            return await self._estimate(History.unstarted(started))
         return await self.drive(started.run)
 
     async def drive(self, run_id: str, more_reviewers: Sequence[SeatRef] = ()) -> Report:
@@ -83,6 +85,15 @@ class Driver:
             async with AsyncExitStack() as stack:
                 await self._settle(history, self._asker(history, stack), dry=True)
 
+    async def give_up(self, run_id: str, reason: str) -> None:
+        """End a queued run as incomplete, so that it does not seem to run for ever."""
+        async with self.store.lock(stream := runs.run_stream(run_id)):
+            history = runs.outline(self.store, run_id)
+            if history.queued:
+                failed = CallFailed(path=next((each.path for each in history.plan.scopes), ""), error=reason)
+                for event in (PassStarted(run=run_id), failed, RunSettled(status="incomplete", notes=0)):
+                    self.store.append(stream, event)
+
     async def _hand_over(self, history: History, more_reviewers: Sequence[SeatRef]) -> Report:
         with open_postgres(self.settings.store_address) as store:
             from blindread.jobs import queue
@@ -103,11 +114,11 @@ class Driver:
         return asker
 
     def _add(self, history: History, reviewers: Sequence[SeatRef]) -> None:
-        stream = history.started.stream
         for event in _additions(history, reviewers):
-            history.apply(
-                (None if self.dry else self.store.append(stream, event)) or Entry(history.seq, stream, "", event)
-            )
+            if not self.dry and (entry := self.store.append(history.started.stream, event)):
+                history.apply(entry)
+            else:
+                history.suppose(event)
 
     def desk(self, history: History) -> Desk:
         desk = Desk(self.store, history, self.settings.author, dry=self.dry, local=self.room is None)
@@ -128,7 +139,6 @@ class Driver:
 
     async def _settle(self, history: History, asker: Asker, *, dry: bool) -> Report:
         """Make passes until one ends with no correction having come during it."""
-        job: Job = getattr(import_module(f"blindread.jobs.{_JOBS[history.plan.job]}"), history.plan.job)
         on_start = None if dry else self.on_start
         while True:
             run = Run(self.store, history, self.files, asker, self.desk(history), self.progress, dry=dry)
@@ -136,14 +146,40 @@ class Driver:
             if on_start:
                 on_start(history.id)
                 on_start = None
-            outcomes = await job(run, history.plan)
+            outcomes = await _one_pass(run, history.plan)
+            if run.again or run.desk.is_outdated():
+                continue
+            _record_states(run, outcomes)
+            if not dry and (taken := records.take(self.store, history)):
+                run.record(taken)
+            if not dry and asker.inboxes:
+                outdated.withdraw_requests(self.store, history, asker.inboxes)
+            report = folds.report(history)
             async with self.store.lock(corrections.LOCK):
-                if run.again or run.desk.is_outdated():
-                    continue
-                _record_states(run, outcomes)
-                report = folds.report(history)
-                run.record(RunSettled(status=history.outcome, notes=len(report.notes)))
-            return report.model_copy(update={"status": history.status})
+                if not run.desk.is_outdated():
+                    run.record(RunSettled(status=history.outcome, notes=len(report.notes)))
+                    return report.model_copy(update={"status": history.status})
+
+
+async def _one_pass(run: Run, plan: Plan) -> list[Outcome]:
+    """What became of the corrections that the pass took up. A command starts sooner without the other jobs' imports."""
+    match plan:
+        case ReviewPlan():
+            from blindread.jobs.review import review
+
+            return await review(run, plan)
+        case WritePlan():
+            from blindread.jobs.write.job import write
+
+            return await write(run, plan)
+        case ReadPlan():
+            from blindread.jobs.read import read
+
+            return await read(run, plan)
+        case PanelPlan():
+            from blindread.jobs.panel.job import panel
+
+            return await panel(run, plan)
 
 
 def _record_states(run: Run, outcomes: Sequence[Outcome]) -> None:
@@ -152,8 +188,6 @@ def _record_states(run: Run, outcomes: Sequence[Outcome]) -> None:
         states.setdefault(correction, []).append(state)
     for made in corrections.holding(run.history.corrections()):
         run.record(CorrectionChecked(id=made.id, state=briefing.settle(made, states.get(made.id, ()))))
-    for taken in records.to_take(run.store, run.history):
-        run.record(taken)
 
 
 def _additions(history: History, reviewers: Sequence[SeatRef]) -> list[ReviewerAdded]:

@@ -19,7 +19,7 @@ SHARE = 10
 @asynccontextmanager
 async def opened(store: PostgresStore) -> AsyncIterator[procrastinate.App]:
     store.ensure_schema("procrastinate_jobs", SchemaManager.get_schema())
-    app = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=store.url, min_size=1, max_size=4))
+    app = procrastinate.App(connector=procrastinate.PsycopgConnector(conninfo=store.conninfo, min_size=1, max_size=4))
     try:
         async with app.open_async():
             yield app

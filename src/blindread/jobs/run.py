@@ -9,12 +9,11 @@ from blindread.errors import AwaitingAnswerError, OvertakenError, SeatError
 from blindread.jobs.asker import Answer, Asker
 from blindread.jobs.desk import Desk
 from blindread.jobs.files import Files
-from blindread.log import runs
 from blindread.log.events import CallFailed, CallWaiting, Event, Result
 from blindread.log.history import History
 from blindread.log.plans import SeatRef
 from blindread.log.report import Usage
-from blindread.log.store import Entry, Store
+from blindread.log.store import Store
 
 T = TypeVar("T")
 
@@ -52,13 +51,12 @@ class Run:
         """Append an event, unless it is a result that the run already has. A dry run only keeps it in mind."""
         if isinstance(event, Result) and self.history.get(type(event), *event.slot) == event:
             return
-        stream = runs.run_stream(self.history.id)
         if self.dry:
-            self.history.apply(Entry(self.history.seq, stream, "", event))
+            self.history.suppose(event)
             return
         # Each step has one key, so a driver that lost its lock unawares, as a paused one does, cannot record again.
         key = f"step:{self.history.id}:{self.history.steps}"
-        entry = self.store.append(stream, event, key) or self.store.find(type(event), key)
+        entry = self.store.append(self.history.started.stream, event, key) or self.store.find(type(event), key)
         if entry is None or entry.event != event:
             raise OvertakenError(f"another process has taken run {self.history.id} over. `blindread show` follows it.")
         self.history.apply(entry)

@@ -13,7 +13,7 @@ from procrastinate.exceptions import ConnectorException, UniqueViolation
 from procrastinate.jobs import Status
 
 from blindread.config import Settings
-from blindread.errors import StoreError
+from blindread.errors import BlindreadError, OvertakenError, StoreError
 from blindread.jobs import queue
 from blindread.jobs.driver import Driver
 from blindread.jobs.files import Files
@@ -66,7 +66,15 @@ class Worker:
 
     async def _drive(self, run: str) -> None:
         with PostgresStore(self._url) as store:
-            report = await self._driver(store).drive(run)
+            driver = self._driver(store)
+            try:
+                report = await driver.drive(run)
+            except (StoreError, OvertakenError):
+                raise  # the job is tried again, or another worker has it
+            except Exception as error:
+                cause = error if isinstance(error, BlindreadError) else "see its log."
+                await driver.give_up(run, f"a worker could not go on: {cause}")
+                raise
         _log.info("A run has ended.", extra={"run": run, "status": report.status, "calls": report.usage.calls})
 
     async def _help(self, run: str, start: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 
 from blindread.errors import UsageError
-from blindread.log import corrections, inbox, proposals, runs, served, uses
+from blindread.log import corrections, inbox, proposals, records, runs, served, uses
 from blindread.log.erased import DocumentErased, Erasure, Use, UseKept
 from blindread.log.events import (
     CorrectionMade,
@@ -110,11 +110,13 @@ class _Reach:
         return found | {entry.seq: type(entry.event).__name__ for entry in picked}
 
     def _streams(self) -> Iterator[str]:
+        yield records.STREAM  # the next run counts them again
         yield from map(runs.run_stream, self._runs)
         yield from (stream for each in self._documents for stream in _own_streams(each))
         yield from (f"file:{each}" for each in self._files - self.shared)
         outputs = (each for each in self._going if each.out in self._documents)
         yield from (runs.document_stream(f"{each.out}@{each.version}") for each in outputs)
+        yield from (inbox.stream_of(request) for each in self._going for request in each.requests)
         yield from self._calls()
 
     def _calls(self) -> Iterator[str]:

@@ -1,7 +1,8 @@
 """A run's events, folded into what holds now."""
 
+import sys
 from collections.abc import Iterable, Iterator
-from typing import TypeVar
+from typing import Self, TypeVar
 
 from blindread.log.corrections import Filed, Standing, standings
 from blindread.log.events import (
@@ -36,6 +37,8 @@ class History:
         self.plan: Plan = started.event.plan
         self.seq = started.seq
         self.status: Status = "running"
+        self.notes: int | None = None
+        """How many it had when it last settled."""
         self.steps = 0
         """How many events its drivers have recorded."""
         self.queued: Entry[RunQueued] | None = None
@@ -50,6 +53,15 @@ class History:
         for entry in later:
             self.apply(entry)
 
+    @classmethod
+    def unstarted(cls, started: RunStarted) -> Self:
+        """Of a run that is not in the log, as if it came after everything there."""
+        return cls(Entry(sys.maxsize, "", "", started))
+
+    def suppose(self, event: Event) -> None:
+        """Go on as if an event had been recorded."""
+        self.apply(Entry(self.seq, self.started.stream, "", event))
+
     def apply(self, entry: Entry[Event]) -> None:
         self.seq = entry.seq
         self.steps += isinstance(entry.event, _STEPS)
@@ -61,10 +73,8 @@ class History:
             case CallWaiting():
                 self.waiting.append(event)
             case ReviewerAdded() if isinstance(self.plan, ReviewPlan | WritePlan):
-                reviewing = self.plan.reviewing
-                reviewing = reviewing.model_copy(
-                    update={"reviewers": (*dict.fromkeys([*reviewing.reviewers, event.seat]),)}
-                )
+                seats = tuple(dict.fromkeys([*self.plan.reviewing.reviewers, event.seat]))
+                reviewing = self.plan.reviewing.model_copy(update={"reviewers": seats})
                 self.plan = self.plan.model_copy(update={"reviewing": reviewing})
             case RunQueued():
                 self.status, self.queued = "running", Entry(entry.seq, entry.stream, entry.at, event)
@@ -74,6 +84,7 @@ class History:
             case RunSettled():
                 self.queued = self.queued if self.queued and self.queued.seq > self._begun else None
                 self.status = "running" if self.queued else event.status
+                self.notes = event.notes
 
     def get(self, kind: type[R], *slot: str) -> R | None:
         found = self._results.get(kind, {}).get(slot)

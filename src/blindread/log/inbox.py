@@ -3,15 +3,34 @@
 from typing import Any
 
 from blindread.errors import UsageError
-from blindread.log.events import Event, RequestAnswered, RequestPosted
+from blindread.log.events import Event, RequestAnswered, RequestPosted, RequestWanted
 from blindread.log.store import Store
 
 STREAM = "inbox"
 
 
+def stream_of(request_id: str) -> str:
+    """Where a request is taken off the list and put back."""
+    return f"inbox:{request_id}"
+
+
 def post(store: Store, request: dict[str, Any]) -> bool:
     """Put a request into the inbox. False if it was there already."""
-    return store.append(STREAM, RequestPosted(request=request), f"request:{request['id']}") is not None
+    if store.append(STREAM, RequestPosted(request=request), f"request:{request['id']}"):
+        return True
+    if _is_wanted(store, request["id"]):
+        return False
+    store.append(stream_of(request["id"]), RequestWanted(wanted=True))
+    return True
+
+
+def withdraw(store: Store, request_id: str) -> None:
+    """Take a request off the list. Whoever is at work on it can still answer."""
+    store.append(stream_of(request_id), RequestWanted(wanted=False))
+
+
+def _is_wanted(store: Store, request_id: str) -> bool:
+    return all(entry.event.wanted for entry in store.latest(RequestWanted, stream_of(request_id)))
 
 
 def answer_to(store: Store, request_id: str) -> str | None:
@@ -19,10 +38,14 @@ def answer_to(store: Store, request_id: str) -> str | None:
     return found.event.reply if found else None
 
 
+def open_ids(store: Store) -> list[str]:
+    """Of the requests that are wanted and have no answer, oldest first."""
+    unanswered = (key.removeprefix("request:") for key in store.keys_without("request:", "answer:"))
+    return [each for each in unanswered if _is_wanted(store, each)]
+
+
 def open_requests(store: Store) -> list[dict[str, Any]]:
-    """Oldest first."""
-    keys = store.keys_without("request:", "answer:")
-    return [entry.event.request for key in keys if (entry := store.find(RequestPosted, key))]
+    return [entry.event.request for each in open_ids(store) if (entry := store.find(RequestPosted, f"request:{each}"))]
 
 
 def find(store: Store, request_id: str) -> dict[str, Any]:

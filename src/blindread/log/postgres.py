@@ -7,10 +7,10 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
-from psycopg.conninfo import conninfo_to_dict
+from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
 from blindread.errors import StoreError
-from blindread.log.store import Store, newer_store
+from blindread.log.store import INSERT, Row, Store, newer_store
 from blindread.text.digest import digest
 
 RECONNECT_SECONDS = 60
@@ -18,6 +18,14 @@ SILENCE_SECONDS = 15
 """After this long without a sign of life, the server ends a session and frees its locks."""
 
 _MIGRATION_LOCK = 7_001
+# By default, a server that has vanished from the network is waited for until the system gives up, after hours.
+_PATIENCE = {
+    "connect_timeout": 10,
+    "keepalives_idle": 10,
+    "keepalives_interval": 5,
+    "keepalives_count": 3,
+    "tcp_user_timeout": 30_000,
+}
 
 MIGRATIONS = (
     """
@@ -58,6 +66,8 @@ class PostgresStore(Store):
         self._pulse: threading.Thread | None = None
         self._in_transaction = False
         with self._errors():
+            given = _PATIENCE | conninfo_to_dict(url) | {"client_encoding": "utf8"}
+            self.conninfo = make_conninfo("", **given)
             self._db = self._connect()
         try:
             if self._version() < len(MIGRATIONS):
@@ -67,7 +77,7 @@ class PostgresStore(Store):
             raise
 
     def _connect(self) -> psycopg.Connection[Any]:
-        db = psycopg.connect(self.url, autocommit=True, connect_timeout=10, client_encoding="utf8")
+        db = psycopg.connect(self.conninfo, autocommit=True)
         db.execute("SELECT set_config('idle_session_timeout', %s, false)", (f"{SILENCE_SECONDS}s",))
         for lock in self._held:  # if another process has taken one meanwhile, the log's unique keys decide
             db.execute("SELECT pg_try_advisory_lock(%s)", (lock,))
@@ -126,20 +136,26 @@ class PostgresStore(Store):
         with self._guard, self._errors():
             while True:
                 try:
-                    if self._db.closed and not (self._in_transaction or self._closing.is_set()):
+                    if self._can_reconnect():
                         self._db = self._connect()
                     cursor = self._db.execute(sql.replace("?", "%s").encode(), values or None)
                     return cursor.fetchall() if cursor.description else []
                 except psycopg.Error:
-                    is_lost = self._db.closed and not (self._in_transaction or self._closing.is_set())
-                    if not is_lost or time.monotonic() > deadline:
+                    if not self._can_reconnect() or time.monotonic() > deadline:
                         raise
                     time.sleep(0.1)
+
+    def _can_reconnect(self) -> bool:
+        """A transaction cannot go on over a new connection."""
+        return self._db.closed and not (self._in_transaction or self._closing.is_set())
+
+    def _insert(self, row: Row) -> int | None:
+        return next((seq for (seq,) in self._query(f"{INSERT} RETURNING seq", row)), None)
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
         with self._guard, self._errors():
-            self._query("SELECT 1")
+            self._query("SELECT 1")  # reconnects, if the session has timed out
             self._in_transaction = True
             try:
                 with self._db.transaction():

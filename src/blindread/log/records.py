@@ -2,22 +2,23 @@
 
 from collections import Counter
 
-from blindread.log.events import CorrectionMade, CorrectionWithdrawn, RecordsTaken, SeatRecord
+from blindread.log import corrections
+from blindread.log.events import CorrectionMade, CorrectionWithdrawn, RecordsTaken, RulingsCounted, SeatRecord
 from blindread.log.history import History
 from blindread.log.store import Store
 
-MOST_CORRECTIONS = 5000
-MOST_FOR_RANKING = 500
-"""Only the newest count, so that a run settles as fast in a large store as in a small one."""
+STREAM = "records"
+MOST_CORRECTIONS = 2000
+"""Only the newest count, so that counting takes a bounded time in a store of any size."""
 
 
-def load(store: Store, most: int = MOST_CORRECTIONS) -> dict[str, SeatRecord]:
+def count(store: Store) -> dict[str, SeatRecord]:
     """By the seat's name. Of the rulings on one note, the last that was not withdrawn counts."""
-    withdrawn = {entry.event.id for entry in store.latest(CorrectionWithdrawn, limit=most)}
-    made = sorted(store.latest(CorrectionMade, limit=most), key=lambda one: (one.event.turn, one.event.id))
+    withdrawn = {entry.event.id for entry in store.latest(CorrectionWithdrawn, limit=MOST_CORRECTIONS)}
+    made = store.latest(CorrectionMade, limit=MOST_CORRECTIONS)
     rulings = {
         (entry.stream, entry.event.version, entry.event.target): entry.event
-        for entry in made
+        for entry in sorted(made, key=lambda each: (each.event.turn, each.event.id))
         if entry.event.kind == "note" and entry.event.id not in withdrawn
     }
     counts = Counter((seat, each.value) for each in rulings.values() for seat in each.subject.reviewers)
@@ -27,10 +28,22 @@ def load(store: Store, most: int = MOST_CORRECTIONS) -> dict[str, SeatRecord]:
     }
 
 
-def to_take(store: Store, history: History) -> list[RecordsTaken]:
+def take(store: Store, history: History) -> RecordsTaken | None:
     """The records of a run's own seats, if there is anything to say. With them, the run alone can rank its notes."""
     if not (reviewing := history.reviewing):
-        return []
+        return None
     names = {seat.name for seat in (*reviewing.reviewers, reviewing.judge) if seat}
-    records = {name: record for name, record in load(store, MOST_FOR_RANKING).items() if name in names}
-    return [RecordsTaken(records=records)] if records or history.get(RecordsTaken) else []
+    records = {name: record for name, record in _current(store).items() if name in names}
+    return RecordsTaken(records=records) if records or history.get(RecordsTaken) else None
+
+
+def _current(store: Store) -> dict[str, SeatRecord]:
+    """Counted once after a correction, and not in every run."""
+    if not (corrected := corrections.newest(store)):
+        return {}
+    for entry in store.latest(RulingsCounted):
+        if entry.seq > corrected:
+            return entry.event.records
+    records = count(store)
+    store.append(STREAM, RulingsCounted(records=records))
+    return records

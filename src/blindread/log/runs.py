@@ -53,12 +53,13 @@ def stored_file(store: Store, hash_: str) -> bytes:
 
 def identify(store: Store, plan: Plan, *, fresh: bool) -> RunStarted:
     """The run that carries out a plan: the last one with the very same plan, or else a new one."""
-    fingerprint = plan.model_dump(mode="json")
+    # Without defaults, so that a field which a later release adds leaves the ids of today's runs alone.
+    fingerprint = plan.job, plan.model_dump(mode="json", exclude_defaults=True)
     ids = (digest(fingerprint, number, size=12) for number in count())
     last = None
     while store.has(run_stream(unused := next(ids))):
         last = unused
-    if last and not fresh and (earlier := load(store, last)).plan == plan:
+    if last and not fresh and (earlier := outline(store, last)).plan == plan:
         return earlier.started.event
     return RunStarted(run=unused, plan=plan, fresh=fresh)
 
@@ -89,17 +90,18 @@ def load(store: Store, run: str) -> History:
 
 
 def outline(store: Store, run: str) -> History:
-    """A run's plan and whether it is queued, without its results."""
-    started = _started(store, run)
-    kinds = (ReviewerAdded, RunQueued, PassStarted, RunSettled)
-    entries = (entry for kind in kinds for entry in store.latest(kind, started.stream, limit=100))
-    return History(started, sorted(entries, key=lambda entry: entry.seq))
+    """A run's plan and status, without its results."""
+    return _outline(store, _started(store, run))
+
+
+def _outline(store: Store, started: Entry[RunStarted]) -> History:
+    return History(started, store.of_kinds(started.stream, ReviewerAdded, RunQueued, PassStarted, RunSettled))
 
 
 def _started(store: Store, run: str) -> Entry[RunStarted]:
     started = store.find(RunStarted, run_stream(run))
     if started is None:
-        raise UsageError(f"there is no run {run!r}. `blindread runs` lists them.")
+        raise _no_run(run)
     return started
 
 
@@ -117,44 +119,45 @@ def resolve(store: Store, name: str) -> str:
                 return only.removeprefix(run_stream(""))
             case [_, _]:
                 raise UsageError(f"several runs start with {name!r}. Give more of the id.")
-    raise UsageError(f"there is no run {name!r}. `blindread runs` lists them.")
+    raise _no_run(name)
+
+
+def _no_run(name: str) -> UsageError:
+    return UsageError(f"there is no run {name!r}. `blindread runs` lists them.")
 
 
 def observe(store: Store, run: str) -> History:
-    """A run as an onlooker finds it. One that the log shows as running, and nobody drives, was interrupted."""
-    history = load(store, run)
-    if history.status == "running" and not history.queued and not store.is_locked(run_stream(run)):
-        for entry in store.read(run_stream(run), after=history.seq):  # it may have settled just now
+    """A run as an onlooker finds it."""
+    return _observed(store, load(store, run))
+
+
+def _observed(store: Store, history: History) -> History:
+    """One that the log shows as running, and that nobody drives or is going to, was interrupted."""
+
+    def needs_a_driver() -> bool:
+        return history.status == "running" and not history.queued
+
+    if needs_a_driver() and not store.is_locked(history.started.stream):
+        for entry in store.read(history.started.stream, after=history.seq):  # it may have settled just now
             history.apply(entry)
-        if history.status == "running" and not history.queued:
-            history.status = "incomplete"
+        if needs_a_driver():
+            history.status, history.notes = "incomplete", None
     return history
 
 
 def summaries(store: Store, limit: int, before: str | None = None) -> list[RunSummary]:
     """The newest runs, or those that were started before a given one."""
-    edge = store.find(RunStarted, run_stream(resolve(store, before))) if before else None
-    return [
-        _summary(store, entry) for entry in store.latest(RunStarted, limit=limit, before=edge.seq if edge else None)
-    ]
+    edge = _started(store, resolve(store, before)).seq if before else None
+    found = store.latest(RunStarted, limit=limit, before=edge)
+    return [_summary(_observed(store, _outline(store, started))) for started in found]
 
 
-def _summary(store: Store, started: Entry[RunStarted]) -> RunSummary:
-    begun = max((entry.seq for entry in store.latest(PassStarted, started.stream)), default=0)
-    queued = max((entry.seq for entry in store.latest(RunQueued, started.stream)), default=0)
-    ended = store.latest(RunSettled, started.stream)
-    is_queued = queued > max((entry.seq for entry in ended), default=0)
-    settled = next((entry.event for entry in ended if entry.seq > max(begun, queued)), None)
-    run, plan = started.event.run, started.event.plan
+def _summary(history: History) -> RunSummary:
     return RunSummary(
-        run=run,
-        job=plan.job,
-        status=settled.status
-        if settled
-        else "running"
-        if is_queued or store.is_locked(started.stream)
-        else "incomplete",
-        at=started.at,
-        paths=[scope.path for scope in plan.scopes],
-        notes=settled.notes if settled else None,
+        run=history.id,
+        job=history.plan.job,
+        status=history.status,
+        at=history.started.at,
+        paths=[scope.path for scope in history.plan.scopes],
+        notes=None if history.status == "running" else history.notes,
     )

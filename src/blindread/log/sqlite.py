@@ -1,4 +1,4 @@
-"""The log in one SQLite file."""
+"""The log in one file, with SQLite 3.24 or later."""
 
 import sqlite3
 import threading
@@ -10,7 +10,7 @@ from typing import Any
 
 from blindread.errors import StoreError
 from blindread.log.locks import lock_file
-from blindread.log.store import Store, newer_store
+from blindread.log.store import INSERT, Row, Store, newer_store
 
 _APPLICATION_ID = 0x626C7264  # "blrd"
 _BUSY_SECONDS = 60
@@ -95,6 +95,12 @@ class SqliteStore(Store):
     def _query(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
         with self._guard, self._errors():
             return self._db.execute(sql, values).fetchall()
+
+    def _insert(self, row: Row) -> int | None:
+        """RETURNING came with SQLite 3.35, which long-lived Linux distributions do not have."""
+        with self._guard, self._errors():
+            cursor = self._db.execute(INSERT, row)
+            return cursor.lastrowid if cursor.rowcount > 0 else None
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:

@@ -19,9 +19,7 @@ E_co = TypeVar("E_co", bound=Event, covariant=True)
 E = TypeVar("E", bound=Event)
 
 _COLUMNS = "seq, stream, at, type, data"
-_INSERT = (
-    "INSERT INTO events (stream, key, at, type, data) VALUES (?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING RETURNING seq"
-)
+INSERT = "INSERT INTO events (stream, key, at, type, data) VALUES (?, ?, ?, ?, ?) ON CONFLICT (key) DO NOTHING"
 _LOCK_POLL_SECONDS = 0.05
 
 
@@ -51,6 +49,10 @@ class Store(ABC):
     @abstractmethod
     def _query(self, sql: str, values: Sequence[object] = ()) -> list[tuple[Any, ...]]:
         """Run one statement with `?` placeholders, which commits at once outside a transaction. Raises `StoreError`."""
+
+    @abstractmethod
+    def _insert(self, row: Row) -> int | None:
+        """Its sequence number, or None if its key is taken."""
 
     @abstractmethod
     def _transaction(self) -> AbstractContextManager[None]: ...
@@ -95,14 +97,13 @@ class Store(ABC):
         """Add an event. Keys are unique in the store: if this one is taken, nothing is added and None is returned."""
         at = datetime.now(UTC).isoformat(timespec="seconds")
         own = key or secrets.token_hex(12)  # a statement that is repeated after a lost connection adds nothing twice
-        rows = self._query(_INSERT, Row(stream, own, at, type(event).__name__, event.model_dump_json()))
-        if rows:
-            return Entry(rows[0][0], stream, at, event)
+        if seq := self._insert(Row(stream, own, at, type(event).__name__, event.model_dump_json())):
+            return Entry(seq, stream, at, event)
         return None if key else self.find(type(event), own)
 
     def rows(self) -> Iterator[Row]:
         """Everything up to now, in order."""
-        [(last,)] = self._query("SELECT coalesce(max(seq), 0) FROM events")
+        last = self.last_seq()
         sql = "SELECT seq, stream, key, at, type, data FROM events WHERE seq > ? AND seq <= ? ORDER BY seq LIMIT 100"
         page = self._query(sql, (0, last))
         while page:
@@ -112,9 +113,9 @@ class Store(ABC):
     def fill(self, rows: Iterable[Row]) -> int:
         """Put rows into an empty store, all or none."""
         with self._transaction():
-            if self._query("SELECT 1 FROM events LIMIT 1"):
+            if self.last_seq():
                 raise StoreError("that store is not empty. Import into a new one.")
-            return sum(len(self._query(_INSERT, row)) for row in rows)
+            return sum(self._insert(row) is not None for row in rows)
 
     def erase(self, entries: Iterable[int], leaving: Iterable[tuple[str, Event]] = ()) -> None:
         """The one exception to append-only: delete the events with these sequence numbers, all or none.
@@ -129,6 +130,12 @@ class Store(ABC):
 
     def read(self, stream: str, after: int = 0) -> list[Entry[Event]]:
         return self._select("stream = ? AND seq > ? ORDER BY seq", stream, after)
+
+    def of_kinds(self, stream: str, *kinds: type[E]) -> list[Entry[E]]:
+        """Those of a stream's events that are of these kinds, oldest first."""
+        names = [kind.__name__ for kind in kinds]
+        found = self._select(f"stream = ? AND type IN ({_marks(names)})", stream, *names)
+        return sorted(found, key=lambda entry: entry.seq)  # with ORDER BY, SQLite would go through the whole stream
 
     def find(self, kind: type[E], key: str) -> Entry[E] | None:
         return next(iter(self._select("key = ? AND type = ?", key, kind.__name__)), None)
@@ -161,7 +168,7 @@ class Store(ABC):
 
     def headings(self, after: int, streams: Sequence[str] = ()) -> list[tuple[int, str, str]]:
         """The sequence number, stream and type of each later event: in all streams, or in the given ones."""
-        among = f" AND stream IN ({', '.join('?' * len(streams))})" if streams else ""
+        among = f" AND stream IN ({_marks(streams)})" if streams else ""
         return self._query(f"SELECT seq, stream, type FROM events WHERE seq > ?{among} ORDER BY seq", (after, *streams))
 
     def streams_mentioning(self, kind: type[Event], word: str) -> list[str]:
@@ -171,6 +178,10 @@ class Store(ABC):
 
     def _select(self, where: str, *values: object) -> list[Entry[Any]]:
         return [entry_of(*row) for row in self._query(f"SELECT {_COLUMNS} FROM events WHERE {where}", values)]
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))
 
 
 def newer_store(name: object, found: int, known: int) -> StoreError:

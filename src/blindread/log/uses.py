@@ -15,7 +15,7 @@ _ALL = 2**62
 
 def load(store: Store) -> list[Use]:
     """Every use in the store, from the plans alone."""
-    found = [each.event.use for each in store.read(KEPT) if isinstance(each.event, UseKept)]
+    found = [each.event.use for each in store.of_kinds(KEPT, UseKept)]
     documents: dict[str, frozenset[str]] = {}
     for entry in reversed(store.latest(RunStarted, limit=_ALL)):
         own = list(_of(entry.event, documents))
@@ -30,8 +30,8 @@ def completed(store: Store, given: Iterable[Use]) -> Iterator[Use]:
     for use in given:
         if use.run not in recorded:
             stream = runs.run_stream(use.run)
-            recorded[use.run] = [each.event for each in store.latest(VersionBound, stream, limit=_ALL)]
-            recorded[use.run] += [each.event for each in store.latest(CallWaiting, stream, limit=_ALL)]
+            recorded[use.run] = [each.event for each in store.of_kinds(stream, VersionBound)]
+            recorded[use.run] += [each.event for each in store.of_kinds(stream, CallWaiting)]
         own = [each for each in recorded[use.run] if each.path in use.paths]
         files = use.files | {each.file for each in own if isinstance(each, VersionBound)}
         requests = use.requests | {each.request for each in own if isinstance(each, CallWaiting)}

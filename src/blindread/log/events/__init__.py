@@ -5,7 +5,7 @@ what belongs to a document across runs, `file:HASH` for the bytes of an input, a
 """
 
 from blindread.log.events.base import Event
-from blindread.log.events.calls import ReplyRecorded, ReplyRejected, RequestAnswered, RequestPosted
+from blindread.log.events.calls import ReplyRecorded, ReplyRejected, RequestAnswered, RequestPosted, RequestWanted
 from blindread.log.events.course import (
     CallFailed,
     CallWaiting,
@@ -41,6 +41,7 @@ from blindread.log.events.results import (
     Result,
     Ruled,
     RulingName,
+    RulingsCounted,
     SeatRecord,
     SectionChecked,
     SectionJudged,
@@ -80,10 +81,12 @@ __all__ = [
     "ReplyRejected",
     "RequestAnswered",
     "RequestPosted",
+    "RequestWanted",
     "Result",
     "ReviewerAdded",
     "Ruled",
     "RulingName",
+    "RulingsCounted",
     "RunCancelled",
     "RunLinked",
     "RunNamedLast",

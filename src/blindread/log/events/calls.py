@@ -30,3 +30,9 @@ class RequestPosted(Event):
 class RequestAnswered(Event):
     id: str
     reply: str
+
+
+class RequestWanted(Event):
+    """A request was taken off the inbox's list, because what it asks about has changed, or was put back."""
+
+    wanted: bool

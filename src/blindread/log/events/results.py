@@ -221,6 +221,12 @@ class SeatRecord(Record):
     dismissed: int
 
 
+class RulingsCounted(Event):
+    """Every seat's record, as of the corrections before this event."""
+
+    records: dict[str, SeatRecord]
+
+
 class RecordsTaken(Result):
     """How people had ruled on the notes of the run's seats, in the whole store, when the run settled."""
 
