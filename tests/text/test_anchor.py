@@ -24,6 +24,12 @@ def nfd(text):
         ("See the map today.", "the [map](https://example.org) today", "the map today"),
         ("Salt &amp; pepper, 2\\*3.", "Salt & pepper", "Salt &amp; pepper"),
         ("The pump stops.", '"pump stops"', "pump stops"),
+        ("今天下雨，我们在家。", "下雨, 我们在家.", "下雨，我们在家。"),
+        ("The ﬁrst oﬀer.", "first offer", "ﬁrst oﬀer"),
+        ("ثم ذَهَبَ الولد", "ذهب", "ذَهَبَ"),
+        ("ثم وذهبَ الولد", "ذهب", "ذهب"),
+        ("שָׁלוֹם לך", "שלום", "שָׁלוֹם"),
+        ("I ❤\ufe0f it", "I ❤ it", "I ❤\ufe0f it"),
         ("Die Wasserpumpe steht.", "pumpe", "pumpe"),
     ],
 )
@@ -61,6 +67,9 @@ def test_context_outranks_an_exact_match_elsewhere():
 
 def test_a_whole_word_outranks_part_of_one():
     assert anchor("An onion is on it.", "on") == Found(12, 14)
+    assert anchor("कमी है और कम है", "कम") == Found(10, 12)
+    assert anchor("पानी नी", "नी") == Found(5, 7)
+    assert anchor("ที่นี่ ที", "ที") == Found(7, 9)
 
 
 @given(st.text("ab é図*\n", min_size=1, max_size=30), st.data())

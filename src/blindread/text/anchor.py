@@ -12,7 +12,10 @@ from blindread.text.scripts import SPACED
 Span = tuple[int, int]
 
 _SAME = str.maketrans(
-    dict.fromkeys("‘’‚‛′ʼ", "'") | dict.fromkeys("“”„‟″«»「」", '"') | dict.fromkeys("‐‑‒–—−", "-") | {"…": "..."}
+    dict.fromkeys("‘’‚‛′ʼ", "'")
+    | dict.fromkeys("“”„‟″«»「」『』", '"')
+    | dict.fromkeys("‐‑‒–—−", "-")
+    | {"。": ".", "、": ","}
 )
 _MARKS = frozenset("*_~`\\[]#>|")
 _LINK_ADDRESS = re.compile(r"\]\([^()]*\)")
@@ -20,7 +23,9 @@ _SPACED = re.compile(f"[{SPACED}]")
 _WRAPPING = "\"'‘’“”„«»「」『』 \n"
 # What is part of the character before it: an accent, a voicing mark, or a vowel or final of a decomposed syllable.
 _CONTINUES = re.compile("[\u0300-\u036f\u0653-\u0655\u093c\u09bc\u1160-\u11ff\u1ab0-\u1aff\u1dc0-\u1dff\u3099\u309a]")
-_CLUSTER = re.compile(rf"(?:&#?\w{{1,10}};|\S){_CONTINUES.pattern}*")
+# What a word is the same without: Hebrew points, Arabic vowel signs and stretching, and the choice of an emoji's style.
+_OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u0640\u064b-\u0652\u0670\ufe00-\ufe0f]")
+_CLUSTER = re.compile(rf"(?:&#?\w{{1,10}};|\S)(?:{_CONTINUES.pattern}|{_OPTIONAL.pattern})*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,16 +50,13 @@ class Missing:
 
 
 def anchor(text: str, quote: str, context: str | None = None) -> Found | Repeated | Missing:
-    """Place a quote: exactly, or else without regard to quotation marks, white space, normal form and Markdown marks.
+    """Place a quote: exactly, or else without regard to what a reader may change in copying it.
 
+    That is white space, Markdown marks, optional vowel signs, normal form, and the style and width of punctuation.
     The whole quote must match, and in one place only. `context` is a longer passage that holds the place meant.
     """
-    if context and (around := _occurrences(text, context)):
-        inside = {
-            (low + start, low + end) for low, high in around for start, end in _occurrences(text[low:high], quote)
-        }
-        if len(inside) == 1:
-            return Found(*inside.pop())
+    if context and (place := _only_place_in(context, text, quote)):
+        return Found(*place)
     match _occurrences(text, quote):
         case []:
             return Missing()
@@ -62,6 +64,15 @@ def anchor(text: str, quote: str, context: str | None = None) -> Found | Repeate
             return Found(*only)
         case several:
             return Repeated(len(several))
+
+
+def _only_place_in(context: str, text: str, quote: str) -> Span | None:
+    places: set[Span] = set()
+    for low, high in _occurrences(text, context):
+        places.update((low + start, low + end) for start, end in _occurrences(text[low:high], quote))
+        if len(places) > 1:
+            return None
+    return places.pop() if places else None
 
 
 def _occurrences(text: str, quote: str) -> list[Span]:
@@ -100,16 +111,24 @@ def _fold(text: str) -> tuple[str, list[Span]]:
 
 @lru_cache(maxsize=8192)
 def _essence(cluster: str) -> str:
-    plain = unicodedata.normalize("NFC", html.unescape(cluster)).translate(_SAME)
+    plain = _OPTIONAL.sub("", unicodedata.normalize("NFKC", html.unescape(cluster).translate(_SAME)))
     return "".join(
         each for each in plain if not (each.isspace() or each in _MARKS or unicodedata.category(each) == "Cf")
     )
 
 
 def _is_whole(text: str, span: Span) -> bool:
-    """Whether the span cuts no word in two. Scripts whose words run on, or take particles, can be cut anywhere."""
-    return not any(0 < edge < len(text) and _in_word(text[edge - 1]) and _in_word(text[edge]) for edge in span)
+    """Whether the span cuts no word in two. Words that run on, or take particles, can be cut between any letters."""
+    return not any(_are_joined(text[edge - 1], text[edge]) for edge in span if 0 < edge < len(text))
+
+
+def _are_joined(before: str, after: str) -> bool:
+    return _is_mark(after) or (_in_word(before) and _in_word(after))
 
 
 def _in_word(character: str) -> bool:
-    return character.isalnum() and bool(_SPACED.match(character))
+    return (character.isalnum() or _is_mark(character)) and bool(_SPACED.match(character))
+
+
+def _is_mark(character: str) -> bool:
+    return unicodedata.category(character).startswith("M")
