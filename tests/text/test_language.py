@@ -12,6 +12,10 @@ from blindread.text import language
         ("OpenTelemetry Collector Builder を使って、独自のコレクターを作ることができます。", "ja"),
         ("기존 버전과 호환되지 않게 API가 바뀌면 주 버전을 올린다.", "ko"),
         ("今天下雨，我们在家里看书。", "zh"),
+        ("請輸入密碼", "zh"),
+        ("Save file", "en"),
+        ("佢哋今日唔返工，我哋去邊度食飯呀？", "yue"),
+        ("OK", "und"),
         ("12 345 `some code` [link]", "und"),
     ],
 )

@@ -13,6 +13,9 @@ _SAMPLE_PIECES, _PIECE_LENGTH = 40, 250
 _NOT_WORDS = re.compile(r"`[^`\n]*`|\[(?:code|link)\]|https?://\S+")
 _LATIN_WORD = re.compile(r"[A-Za-z]+")
 _OTHER_LETTER = re.compile(r"[^\W\d_A-Za-z\u00c0-\u024f\u1e00-\u1eff]")
+_WIDELY_WRITTEN = ("ar", "de", "en", "es", "fr", "hi", "id", "it", "ja", "nl", "pl", "pt", "ru", "tr", "zh")
+_HEAD_START = 5
+"""In log odds. Without it, a few words of Chinese often pass for Cantonese, and of English for Venetian."""
 
 
 def normalise(tag: str) -> str:
@@ -76,5 +79,8 @@ def detect(prose: str) -> str:
         sample = _LATIN_WORD.sub("", sample)
     if not any(character.isalpha() for character in sample):
         return UNKNOWN
-    found = str(py3langid.classify(sample)[0])
+    scores: dict[str, float] = dict(py3langid.rank(sample))
+    if len(set(scores.values())) == 1:  # it knows nothing in the sample
+        return UNKNOWN
+    found = max(scores, key=lambda tag: scores[tag] + (_HEAD_START if tag in _WIDELY_WRITTEN else 0))
     return UNKNOWN if found == "zxx" else found
