@@ -23,6 +23,10 @@ def test_precision_recall_and_character_f1():
     assert values(scoring.tally(excerpt, [])) == [None, 0, 0]
 
 
+def test_a_neutral_span_is_no_error_as_wmt_spells_it():
+    assert segment("0123456789", (0, 4, "a", "Neutral"), (5, 6, "a", "Major")).errors == [[(5, 6)]]
+
+
 def test_chance_is_near_the_share_of_marked_text():
     excerpt = Excerpt((segment("x" * 1000, (0, 250)),))
     thrown = scoring.chance(excerpt, [(at, at + 1) for at in range(20)])

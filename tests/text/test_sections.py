@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from blindread.formats import registry
 from blindread.formats.base import File
 from blindread.text.sections import split
+from blindread.text.sentences import sentence_edges
 from blindread.text.view import View
 
 
@@ -43,6 +44,19 @@ def test_text_with_no_stops_still_fits(text):
     found = pieces(text, 400, "plain")
     assert "".join(found) == text
     assert max(len(piece.encode()) for piece in found) <= 400
+
+
+@pytest.mark.parametrize("unit", ["kettle\n", "kettle\r\n", "kettle     ", "今天下着雨，", "👨‍👩‍👧", "🇰🇷", "น้ำ"])
+def test_text_with_no_stops_is_cut_between_words_or_whole_characters(unit):
+    found = pieces(f"a {unit * 300}", 400, "plain")
+    assert len(found) > 1
+    assert all(piece.startswith(unit) and len(piece.replace("\r", "").encode()) <= 400 for piece in found[1:])
+
+
+def test_sentences_are_found_alike_all_through_a_long_paragraph():
+    sentence = 'The 🫖 said "Wait. Then pour." and went quiet. '
+    assert sentence_edges(sentence * 600) == list(range(0, 601 * len(sentence), len(sentence)))
+    assert sentence_edges("x" * 20_000 + "ed. Then it ends.") == [0, 20_004, 20_017]
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import random
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain, islice, zip_longest
+from itertools import accumulate, chain, zip_longest
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -51,7 +51,7 @@ class Segment(Record):
     def errors(self) -> list[list[Span]]:
         """For each rater. A neutral span is a remark, and no error."""
         named = [*self.raters, *(each.rater for each in self.spans if each.rater)]
-        marks = [each for each in self.spans if each.severity != "neutral" and each.start < each.end]
+        marks = [each for each in self.spans if each.severity.lower() != "neutral" and each.start < each.end]
         return [
             sorted({(each.start, each.end) for each in marks if each.rater in (rater, "")})
             for rater in dict.fromkeys(named or [""])
@@ -85,7 +85,7 @@ class Excerpt:
 def load(path: Path) -> list[Segment]:
     """Read JSON Lines, which may be gzipped."""
     try:
-        with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
+        with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rt", encoding="utf-8-sig") as lines:
             segments = [_segment(path, number, line) for number, line in enumerate(lines, 1) if line.strip()]
     except (OSError, EOFError, ValueError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
@@ -135,8 +135,9 @@ def in_turn(groups: Iterable[Iterable[T]]) -> Iterator[T]:
 def take(ordered: Iterable[Excerpt], segments: int) -> list[Excerpt]:
     """The first excerpts, the last of them cut short, that hold this many segments."""
     taken = []
-    for each in islice(ordered, segments):
-        if segments > 0:
-            taken.append(Excerpt(each.segments[:segments]))
-            segments -= len(each.segments)
+    for each in ordered:
+        if segments <= 0:
+            break
+        taken.append(Excerpt(each.segments[:segments]))
+        segments -= len(each.segments)
     return taken

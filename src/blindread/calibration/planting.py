@@ -1,22 +1,24 @@
 """Planting seeded faults in clean text, by the rules in `rules/LANG.toml`."""
 
+import math
 import random
 import tomllib
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
+from itertools import groupby
 from typing import Any
 
 import regex
-import sentencex
 
 from blindread.calibration.labelled import in_turn
 from blindread.calibration.report import KINDS, Kind
 from blindread.calibration.scoring import touches
 from blindread.text import language
 from blindread.text.anchor import Span
+from blindread.text.sentences import sentence_edges
 
 FAULTS_PER_COPY = 4
 
@@ -63,7 +65,7 @@ def plant(passages: Sequence[str], lang: str, most: int, seed: int) -> list[Copy
     dice = random.Random(seed)
     by_kind = [list(_edits(kind, passages, lang, dice)) for kind in KINDS]
     usable = sorted({edit.passage for edits in by_kind for edit in edits})
-    used = set(dice.sample(usable, min(len(usable), -(-most // FAULTS_PER_COPY))))
+    used = set(dice.sample(usable, min(len(usable), math.ceil(most / FAULTS_PER_COPY))))
     shuffled = ([edit for edit in dice.sample(edits, len(edits)) if edit.passage in used] for edits in by_kind)
     groups: list[list[Edit]] = []
     for edit in list(in_turn(shuffled))[:most]:
@@ -92,11 +94,12 @@ def _edits(kind: Kind, passages: Sequence[str], lang: str, dice: random.Random) 
     if not (rules := _rules(lang).get(kind)):
         return
     places = _swaps(rules, passages, dice) if kind == "wrong word" else _rewrites(rules, passages)
-    for index, (start, end), wrong in places:
-        edges = _sentence_edges(passages[index])
-        after = bisect_right(edges, start)
-        if end <= edges[after] and wrong != passages[index][start:end]:
-            yield Edit(kind, index, (start, end), (edges[after - 1], edges[after]), wrong)
+    for index, own in groupby(places, key=lambda place: place[0]):
+        edges = sentence_edges(passages[index])
+        for _, (start, end), wrong in own:
+            after = bisect_right(edges, start)
+            if end <= edges[after] and wrong != passages[index][start:end]:
+                yield Edit(kind, index, (start, end), (edges[after - 1], edges[after]), wrong)
 
 
 def _rewrites(rules: dict[str, str], passages: Sequence[str]) -> Iterator[tuple[int, Span, str]]:
@@ -120,13 +123,6 @@ def _swaps(pattern: str, passages: Sequence[str], dice: random.Random) -> Iterat
         words = alike[found["like"]]
         if others := [word for word in dice.sample(words, min(len(words), 8)) if word[:4] != found["word"][:4]]:
             yield index, found.span("word"), others[0]
-
-
-@lru_cache(maxsize=1)
-def _sentence_edges(passage: str) -> list[int]:
-    return sorted(
-        {0, len(passage), *(each["start_index"] for each in sentencex.get_sentence_boundaries("en", passage))}
-    )
 
 
 def _has_room(group: Sequence[Edit], edit: Edit) -> bool:

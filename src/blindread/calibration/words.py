@@ -2,7 +2,9 @@
 
 import regex
 
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]")
+from blindread.text.scripts import UNSPACED
+
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
 
 
 def count_words(text: str) -> int:

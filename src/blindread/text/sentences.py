@@ -1,24 +1,40 @@
-"""Cutting a paragraph that is too long for one section."""
+"""Finding sentences, and cutting a paragraph that is too long for one section."""
 
-import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
+import regex
 import sentencex
 
 from blindread.text.document import Block, Segment
 
+_WINDOW, _LOOKAHEAD = 6000, 2000
 _MOST_BYTES_PER_CHARACTER = 4
+_LAST_WORD_START = regex.compile(r"(?<=[\s\u200b，、；])(?=[^\s\p{M}])", regex.REVERSE)
+_CLUSTER = regex.compile(r"\X")
+
+
+def sentence_edges(text: str) -> list[int]:
+    """Where each sentence starts, from 0, and then the end of the text.
+
+    The splitter's time grows with the square of the quotation marks in a text, so it is given a window at a time.
+    """
+    edges, at = {0, len(text)}, 0
+    while at < len(text):
+        # Its rules for English also know the stops of other scripts. One set of rules for every language keeps
+        # section ids the same whichever language is given or detected.
+        found = sentencex.get_sentence_boundaries("en", text[at : at + _WINDOW + _LOOKAHEAD])
+        starts = [at + each["start_index"] for each in found if 0 < each["start_index"] <= _WINDOW]
+        edges.update(starts)
+        at = starts[-1] if starts and at + _WINDOW < len(text) else at + _WINDOW
+    return sorted(edges)
 
 
 def sentence_starts(text: str, block: Block, limit: int) -> list[int]:
     """Where a block may be cut: between sentences, and inside any that has more than `limit` bytes. Never in a mask."""
-    # The splitter's rules for English also know the stops of other scripts. One set of rules for every language
-    # keeps section ids the same whichever language is given or detected.
-    sentences = sentencex.get_sentence_boundaries("en", text[block.start : block.end])
-    edges = sorted({block.start, block.end, *(block.start + found["start_index"] for found in sentences)})
+    edges = [block.start + edge for edge in sentence_edges(text[block.start : block.end])]
     cuts = [cut for start, end in pairwise(edges) for cut in (start, *_inner_cuts(text, start, end, limit))]
     mask_starts = [mask.start for mask in block.masks]
 
@@ -35,12 +51,16 @@ def _inner_cuts(text: str, start: int, end: int, limit: int) -> Iterator[int]:
         return
     step = max(limit // _MOST_BYTES_PER_CHARACTER, 1)
     while end - start > step:
-        cut = text.rfind(" ", start + 1, start + step) + 1 or start + step
-        while cut < end and unicodedata.category(text[cut]).startswith("M"):
-            cut += 1
-        if cut < end:
-            yield cut
-        start = cut
+        start = _last_break(text, start, start + step)
+        yield start
+
+
+def _last_break(text: str, start: int, stop: int) -> int:
+    """The best place for a cut after `start` and up to `stop`: before a word, or else between whole characters."""
+    if word := _LAST_WORD_START.search(text, start + 1, stop + 1):
+        return word.start()
+    *_, last = _CLUSTER.finditer(text, start, stop + 1)
+    return last.start() if last.start() > start else stop
 
 
 def clip(text: str, block: Block, cuts: Sequence[int]) -> list[Block]:
