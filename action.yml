@@ -10,7 +10,10 @@ inputs:
     default: ""
   since:
     description: Review what changed since this commit or branch. If it is empty, review everything.
-    default: ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha || github.event.before }}
+    # The commit before a forced push is no longer in the history.
+    default: >-
+      ${{ github.event.pull_request.base.sha || github.event.merge_group.base_sha
+      || (!github.event.forced && github.event.before) || '' }}
   fail-on:
     description: minor or major. If it is empty, blindread.toml decides.
     default: major
@@ -25,7 +28,7 @@ runs:
   using: composite
   steps:
     - id: python
-      uses: actions/setup-python@v5
+      uses: actions/setup-python@v6
       with:
         python-version: ${{ inputs.python-version }}
         update-environment: false
@@ -47,18 +50,18 @@ runs:
 
     - id: encoder
       name: Restore the encoder
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/blindread/encoder
         key: blindread-encoder-${{ runner.os }}-${{ steps.install.outputs.encoder }}
 
     - id: store
       name: Restore the store
-      uses: actions/cache/restore@v4
+      uses: actions/cache/restore@v5
       with:
         path: ${{ runner.temp }}/blindread/store
-        key: blindread-store-${{ runner.os }}-${{ github.job }}-${{ github.run_id }}-${{ github.run_attempt }}
-        restore-keys: blindread-store-${{ runner.os }}-${{ github.job }}-
+        key: blindread-store-${{ runner.os }}-${{ github.job }}-${{ strategy.job-index }}-${{ github.run_id }}-${{ github.run_attempt }}
+        restore-keys: blindread-store-${{ runner.os }}-${{ github.job }}-${{ strategy.job-index }}-
 
     - name: Review
       shell: bash
@@ -88,14 +91,14 @@ runs:
     # A review that fails has been paid for too.
     - name: Save the store
       if: always() && steps.store.outcome == 'success'
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/blindread/store
         key: ${{ steps.store.outputs.cache-primary-key }}
 
     - name: Save the encoder
       if: ${{ !cancelled() && steps.encoder.outcome == 'success' && steps.encoder.outputs.cache-hit != 'true' }}
-      uses: actions/cache/save@v4
+      uses: actions/cache/save@v5
       with:
         path: ${{ runner.temp }}/blindread/encoder
         key: ${{ steps.encoder.outputs.cache-primary-key }}

@@ -5,6 +5,7 @@ import re
 import shlex
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -43,6 +44,12 @@ def test_inputs_arrive_as_they_are(tmp_path):
 @pytest.mark.parametrize("since", ["", "0" * 40])
 def test_with_no_earlier_commit_all_is_reviewed(tmp_path, since):
     assert arguments(tmp_path, SINCE=since) == ["review", "--format", "github"]
+
+
+def test_the_encoder_gets_a_name_to_be_cached_under():
+    [step] = (each for each in STEPS if each.get("id") == "install")
+    code = re.search(r"-c '([^']+)'", step["run"])[1]
+    assert re.fullmatch(r"[^,\n]+", subprocess.check_output([sys.executable, "-c", code], text=True))
 
 
 def test_the_hook_takes_only_files_that_can_be_read():
