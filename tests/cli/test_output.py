@@ -3,6 +3,7 @@ import subprocess
 import sys
 
 import pytest
+from wcwidth import width
 
 from blindread.render.terminal import Terminal
 from tests.fakes import COLOURS, note, noting, put, reviewed
@@ -29,6 +30,21 @@ def test_a_long_line_is_shown_around_its_quote():
     before = line.partition("here")[0]
     assert marks.index("^") == len(before) + before.count("雨")
     assert len(line) + line.count("雨") <= 60
+
+
+def test_only_the_first_line_of_a_quote_is_numbered():
+    text = "Go on\u2028now,\r\n\r\n  and stop."
+    assert Terminal().excerpt(text, 3, text.index("stop") - 1, 9, "red") == [
+        *("  9 | Go on\ufffdnow,", "    |    ^^^^^^^"),
+        *("    |   and stop.", "    |   ^^^"),
+    ]
+
+
+@pytest.mark.parametrize("unit", ["雨", "👨\u200d👩\u200d👧", "e\u0301"])
+def test_a_long_quote_is_cut_once_between_characters(unit):
+    line, marks = Terminal(columns=60).excerpt(f"{unit * 99} end", 0, 99 * len(unit), 1, "red")
+    assert line.replace(unit, "") == "  1 | …"
+    assert len(marks) == width(line) <= 60
 
 
 @pytest.mark.parametrize("format_", ["text", "json"])

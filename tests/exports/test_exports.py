@@ -8,6 +8,7 @@ import re
 import pytest
 from markdown_it import MarkdownIt
 
+from blindread.log.panel import TierAtStage
 from blindread.log.report import Estimate, Failure, Outdated, Report, Waiting, WriteReport
 from blindread.render.exports import EXPORTS, render
 from tests.exports import samples
@@ -106,6 +107,25 @@ def test_sarif_fingerprints_are_distinct_and_outlast_edits():
     after = sarif(review(note(id="other", line=9, comment="Odd.")))["results"]
     assert after[0]["partialFingerprints"] == before[0]["partialFingerprints"] != before[1]["partialFingerprints"]
     assert [bool(each["suppressions"]) for each in before] == [False, True]
+
+
+def test_sarif_has_what_code_scanning_needs():
+    run = sarif(review(note(), note("Pour", **DISMISSED)))
+    [rule] = run["tool"]["driver"]["rules"]
+    assert all(rule[name]["text"] for name in ("shortDescription", "fullDescription", "help"))
+    assert [each["level"] for each in run["results"]] == ["error", "note"]
+    assert note().id in run["results"][0]["message"]["text"]
+
+
+@pytest.mark.parametrize("name", ["sarif", "github", "markdown", "csv", "html"])
+def test_a_check_shows_the_source_as_the_terminal_does(name):
+    assert "Two cups" in render(name, review(note(kind="number", origin="check", source="Two cups")))
+
+
+def test_markdown_says_when_readers_are_missing():
+    report = samples.panel()
+    report.stages[0].tiers["strong"] = TierAtStage(readers=3, answered=2, state="agree")
+    assert "agree (2 of 3)" in render("markdown", report)
 
 
 def test_github_puts_the_worst_first():

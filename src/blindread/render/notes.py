@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from blindread.log.folds.notes import PERSON
 from blindread.log.report import Note, Report, ReportedDocument, Verdict
+from blindread.render import wording
 from blindread.render.terminal import Style, Terminal
 
 T = TypeVar("T", Note, Verdict)
@@ -46,12 +46,8 @@ def _by_section(items: Iterable[T]) -> defaultdict[tuple[str, str], list[T]]:
 def _note(note: Note, document: ReportedDocument, section_line: int, reviewers: int, out: Terminal) -> Iterator[str]:
     style: Style = "dim" if note.ruling == "dismissed" else "yellow" if note.kind == "naturalness" else "red"
     place = f"{note.path}:{note.line}:{note.column}" if note.anchored else f"{note.path}:{section_line}"
-    head = [
-        out.paint(place, "bold"),
-        *[out.paint(note.where or "", "bold")] * bool(note.where),
-        out.paint(note.kind, style),
-        note.severity,
-    ]
+    head = [out.paint(each, "bold") for each in (place, note.where) if each]
+    head += out.paint(note.kind, style), note.severity
     if reviewers > 1 and note.origin == "blind":
         head.append(f"{len(note.reviewers)} of {reviewers} reviewers")
     yield "  ".join([*head, out.paint(f"[{note.id}]", "dim")])
@@ -60,21 +56,12 @@ def _note(note: Note, document: ReportedDocument, section_line: int, reviewers: 
     elif note.quote:
         yield from out.paragraph(f'"{note.quote}"', 2, style)
         yield from out.paragraph(f"Unanchored: {note.why_unanchored}.", 2, "dim")
-    authors: dict[str, dict[str, None]] = {}
-    for remark in note.remarks:
-        authors.setdefault(remark.comment, {})[remark.reviewer] = None
-    for comment, names in authors.items():
-        yield from out.paragraph(f"{comment} ({', '.join(names)})", 2)
-    yield from _ruling(note, out)
-
-
-def _ruling(note: Note, out: Terminal) -> Iterator[str]:
-    if note.source_quote:
-        yield from out.paragraph(f"source: {note.source_quote}", 2, "cyan")
-    elif note.source is not None and note.kind != "naturalness" and note.ruling is None:
-        yield from out.paragraph(f"source: {note.source or '(nothing matches this passage)'}", 2, "cyan")
-    if note.ruling and (note.origin != "judge" or note.ruled_by == PERSON):
-        ruling = "odd in the source too, says" if note.ruling == "source" else f"{note.ruling} by"
-        yield from out.paragraph(f"{ruling} {note.ruled_by}{f': {note.reason}' if note.reason else ''}", 2, "magenta")
-    if note.fix is not None and note.ruling != "dismissed":
-        yield from out.paragraph(f"fix: {note.fix or '(leave it out)'}", 2, "green")
+    for names, comment in wording.comments(note.remarks):
+        yield from out.paragraph(f"{comment} ({names})", 2)
+    if source := wording.source(note):
+        yield from out.paragraph(f"source: {source}", 2, "cyan")
+    if ruling := wording.ruling(note):
+        ruled = f"odd in the source too, says {note.ruled_by}" if ruling == "source" else f"{ruling} by {note.ruled_by}"
+        yield from out.paragraph(f"{ruled}: {note.reason}" if note.reason else ruled, 2, "magenta")
+    if fix := wording.fix(note):
+        yield from out.paragraph(f"fix: {fix}", 2, "green")

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from blindread.grouping.diagnosis import Diagnosis
-from blindread.log.panel import Divergence, PanelReport, Reading, TierAtStage
+from blindread.log.panel import Divergence, PanelReport
+from blindread.render import wording
 from blindread.render.terminal import Style, Terminal, count, table
 
 _STYLES: dict[Diagnosis, Style] = {
@@ -20,7 +21,7 @@ _MOST_TERMS = 8
 def panel(report: PanelReport, out: Terminal) -> Iterator[str]:
     rows = [["stage", "where", *report.tiers, "diagnosis"]]
     for stage in report.stages:
-        where, cells = out.paint(f"{stage.path}:{stage.line}"), map(_cell, stage.tiers.values())
+        where, cells = out.paint(f"{stage.path}:{stage.line}"), map(wording.tier_state, stage.tiers.values())
         rows.append([str(stage.stage), where, *cells, out.paint(stage.diagnosis, _STYLES[stage.diagnosis])])
     yield from (*table(rows), "")
     texts = {document.path: document.text for document in report.documents}
@@ -48,51 +49,28 @@ def totals(report: PanelReport) -> str:
     return f"{found} in {count(len(report.stages), 'stage')}. {readers} finished."
 
 
-def _cell(tier: TierAtStage) -> str:
-    state = "-" if tier.state == "unknown" else tier.state
-    return state if tier.answered == tier.readers else f"{state} ({tier.answered} of {tier.readers})"
-
-
 def _divergence(point: Divergence, report: PanelReport, text: str, out: Terminal) -> Iterator[str]:
     style = _STYLES[point.diagnosis]
     place = out.paint(f"{point.path}:{point.line or report.stages[point.stage - 1].line}", "bold")
     fate = f"resolved at stage {point.resolved_at}" if point.resolved_at else "not resolved later"
     since = f"from stage {point.stage}, {fate}" if len(report.stages) > 1 else ""
-    yield "  ".join(
-        filter(
-            None,
-            [
-                place,
-                out.paint(point.where or ""),
-                out.paint(point.diagnosis, style),
-                since,
-                out.paint(f"meaning:{point.id}", "dim"),
-            ],
-        )
-    )
+    where, diagnosis = out.paint(point.where or ""), out.paint(point.diagnosis, style)
+    yield "  ".join(filter(None, [place, where, diagnosis, since, out.paint(f"meaning:{point.id}", "dim")]))
     if point.start is not None and point.end is not None and point.line:
         yield from out.excerpt(text, point.start, point.end, point.line, style)
     else:
         yield from out.paragraph(f'"{point.quote}" (unanchored)', 2, style)
     for number, reading in enumerate(point.readings, 1):
         yield from out.paragraph(f"{number}. {reading.reading}", 2)
-        yield from out.paragraph(takers(reading), 5, "dim")
+        yield from out.paragraph(wording.takers(reading), 5, "dim")
     yield from out.paragraph(f"? {point.question}", 2, "cyan")
 
 
-def takers(reading: Reading) -> str:
-    parts = [f"{tier} {number}" for tier, number in reading.tiers.items() if number] or ["no reader"]
-    if reading.expected_share:
-        parts.append(f"but the strongest tier expects {reading.expected_share:.0%} of readers to take it")
-    return ", ".join([*parts, *["what you meant"] * reading.meant])
-
-
 def _terms(report: PanelReport, out: Terminal) -> Iterator[str]:
-    """A term that only one reader of several missed is that reader's own gap."""
-    least = min(2, len(report.reviews))
-    listed = {s.stage: [term for term, readers in s.unknown_terms.items() if readers >= least] for s in report.stages}
-    if any(listed.values()):
+    listed = {stage.stage: terms for stage in report.stages if (terms := wording.undefined_terms(stage, report))}
+    if listed:
         yield out.paint("Terms that the text has not defined", "bold")
         for stage, terms in listed.items():
-            yield from out.paragraph(f"stage {stage}: {', '.join(terms[:_MOST_TERMS])}", 2) if terms else ()
+            more = f" and {len(terms) - _MOST_TERMS} more" if len(terms) > _MOST_TERMS else ""
+            yield from out.paragraph(f"stage {stage}: {', '.join(terms[:_MOST_TERMS])}{more}", 2)
         yield ""

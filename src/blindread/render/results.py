@@ -1,12 +1,11 @@
 """What a `write` or `read` run made, and the corrections that every report lists."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from blindread.log.report import Correction, ProposedCorrection, ReadReport, Report, WriteReport
-from blindread.render import safe
+from blindread.render import safe, wording
 from blindread.render.terminal import Style, Terminal, count, table
-
-CORRECTED = "corrected by you"
 
 _STATES: dict[str, tuple[str, Style]] = {
     "pending": ("not read again yet", "yellow"),
@@ -20,15 +19,15 @@ _STATES: dict[str, tuple[str, Style]] = {
 
 def version(report: WriteReport, out: Terminal) -> Iterator[str]:
     """A version with no file of its own is printed whole. Of the others, only what a person has corrected is."""
-    for path in dict.fromkeys(each.path for each in report.sections):
-        sections = [each for each in report.sections if each.path == path]
+    for path, own in groupby(report.sections, key=lambda each: each.path):
+        sections, is_file = list(own), path in report.outputs
         for each in sections:
-            if each.corrected or path not in report.outputs:
-                mark = f"  {out.paint(CORRECTED, 'magenta')}" if each.corrected else ""
+            if each.corrected or not is_file:
+                mark = f"  {out.paint(wording.CORRECTED, 'magenta')}" if each.corrected else ""
                 yield f"{out.paint(f'section:{each.id}', 'dim')}{mark}"
                 yield from [out.paint("not written", "red")] if each.text is None else safe.lines(each.text)
                 yield ""
-        if path in report.outputs:
+        if is_file:
             missing = sum(each.text is None for each in sections)
             state = (
                 f"not written, for lack of {count(missing, 'section')}" if missing else count(len(sections), "section")
@@ -39,22 +38,16 @@ def version(report: WriteReport, out: Terminal) -> Iterator[str]:
 def outdated(report: WriteReport, out: Terminal) -> Iterator[str]:
     for each in report.outdated or ():
         section = f" section:{each.section}:" if each.section else ""
-        yield f"{out.paint(each.path, 'bold')}:{section} {each.reason}"
+        yield f"{out.paint(each.path, 'bold')}:{section} {out.paint(each.reason)}"
     yield "Not current. Run the same command without --check." if report.outdated else "Every output is current."
 
 
 def reading(report: ReadReport, out: Terminal) -> Iterator[str]:
     if report.summary is None:
         return
-    yield from out.paragraph(report.summary + (f" ({CORRECTED})" if report.summary_corrected else ""), 0)
-    yield ""
-    rows = [["id", *map(out.paint, report.fields)]]
-    for item in report.items:
-        marks = dict.fromkeys(item["corrected"] or (), f" ({CORRECTED})")
-        rows.append(
-            [str(item["id"]), *(out.paint(f"{item[name] or '-'}{marks.get(name, '')}") for name in report.fields)]
-        )
-    yield from table(rows) if report.items else ["No items."]
+    yield from (*out.paragraph(wording.summary(report), 0), "")
+    rows = [["id", *report.fields], *(wording.item_row(item, report) for item in report.items)]
+    yield from table([list(map(out.paint, row)) for row in rows]) if report.items else ["No items."]
     yield ""
 
 

@@ -3,6 +3,8 @@
 import json
 import re
 
+from blindread.text.lines import LINE_END
+
 _UNSAFE = r"\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff"
 _CONTROL = re.compile(rf"[\x00-\x1f{_UNSAFE}]")
 _LEFT_BY_JSON = re.compile(f"[{_UNSAFE}]")
@@ -14,7 +16,7 @@ def one_line(text: str) -> str:
 
 
 def lines(text: str) -> list[str]:
-    return [one_line(line) for line in re.split(r"\r\n|\n", text)]
+    return [one_line(line) for line in LINE_END.split(text)]
 
 
 def as_json(value: object) -> str:

@@ -1,15 +1,19 @@
 """Colour, wrapping and marked excerpts, measured in terminal cells."""
 
+import re
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
-from wcwidth import width, wrap
+from wcwidth import clip, ljust, width, wrap
 
 from blindread.render import safe
 
 Style = Literal["bold", "dim", "red", "green", "yellow", "magenta", "cyan"]
 
 _CODES: dict[Style, int] = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "magenta": 35, "cyan": 36}
+_MOST_QUOTED_LINES = 3
+_LINE = re.compile(r"\S(?:[^\r\n]*\S)?")
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,38 +33,38 @@ class Terminal:
         return [" " * indent + self.paint(line, style) for line in lines if line.strip()]
 
     def excerpt(self, text: str, start: int, end: int, line: int, style: Style) -> list[str]:
-        """The line on which `text[start:end]` begins, and the next few that it runs over, with marks beneath."""
-        rows = []
-        gutter = len(str(line + 2))
-        at = start
-        for number, quoted in enumerate(text[start:end].splitlines(keepends=True)[:3], line):
-            shown = quoted.rstrip()
-            before, marked, after = self._window(text, at, at + len(shown))
-            at += len(quoted)
-            if shown.strip():
-                bar = self.paint(f"  {number:>{gutter}} |", "dim"), self.paint(f"  {'':>{gutter}} |", "dim")
-                rows.append(f"{bar[0]} {before}{self.paint(marked, style)}{after}".rstrip())
-                rows.append(f"{bar[1]} {' ' * width(before)}{self.paint('^' * max(width(marked), 1), style)}")
+        """The line on which `text[start:end]` begins, and the next few that it runs over, with marks beneath.
+
+        Only the first is numbered: where `text` was taken out of a file, the others need not follow it there.
+        """
+        rows: list[str] = []
+        numbered, blank = (self.paint(f"  {label} |", "dim") for label in (line, " " * len(str(line))))
+        for quoted in islice(_LINE.finditer(text, start, end), _MOST_QUOTED_LINES):
+            before, marked, after = self._window(text, *quoted.span())
+            rows.append(f"{blank if rows else numbered} {before}{self.paint(marked, style)}{after}".rstrip())
+            rows.append(f"{blank} {' ' * width(before)}{self.paint('^' * max(width(marked), 1), style)}")
         return rows
 
     def _window(self, text: str, start: int, end: int) -> tuple[str, str, str]:
+        """As much of a span and of the line around it as fits."""
         room = max((self.columns or 120) - 12, 30)
-        marked = _head(safe.one_line(text[start:end]), room)
-        before = text[max(start - room - 1, 0) : start].replace("\r", "\n").rpartition("\n")[2]
-        after = text[end : end + room + 1].replace("\r", "\n").partition("\n")[0]
-        before, after = safe.one_line(before), safe.one_line(after)
+        before = safe.lines(text[max(start - room - 1, 0) : start])[-1]
+        marked = safe.one_line(text[start:end])
+        after = safe.lines(text[end : end + room + 1])[0]
+        if width(marked) >= room:
+            return "…" if before else "", _head(marked + after, room), ""
         room -= width(marked)
-        before = _head(before[::-1], max(room // 2, room - width(after)))[::-1]
+        before = _tail(before, max(room // 2, room - width(after)))
         return before, marked, _head(after, room - width(before))
 
 
 def _head(text: str, cells: int) -> str:
-    if width(text) <= cells:
-        return text
-    text = text[:cells]
-    while text and width(text) >= cells:
-        text = text[: -max((width(text) - cells) // 2, 1)]
-    return text + "…"
+    return text if width(text) <= cells else clip(text, 0, max(cells - 1, 0), fillchar="") + "…"
+
+
+def _tail(text: str, cells: int) -> str:
+    end = width(text)
+    return text if end <= cells else "…" + clip(text, end - cells + 1, end, fillchar="")
 
 
 def count(number: int, noun: str) -> str:
@@ -70,5 +74,5 @@ def count(number: int, noun: str) -> str:
 def table(rows: list[list[str]]) -> list[str]:
     """Rows of cells that are already safe, in aligned columns."""
     widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    padded = ((cell + " " * (size - width(cell)) for cell, size in zip(row, widths, strict=True)) for row in rows)
+    padded = (map(ljust, row, widths) for row in rows)
     return ["  ".join(row).rstrip() for row in padded]

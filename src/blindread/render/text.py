@@ -60,11 +60,9 @@ def _found(report: Report, out: Terminal) -> str:
     kinds["dismissed"] = sum(note.ruling == "dismissed" for note in report.notes)
     kinds["unanchored"] = sum(not note.anchored for note in report.notes)
     detail = ", ".join(f"{number} {kind}" for kind, number in kinds.items() if number)
-    expected = sum(section.is_read for document in report.documents for section in document.sections) * len(
-        report.reviewers
-    )
+    parts = sum(section.is_read for document in report.documents for section in document.sections)
     found = f"{count(len(report.notes), 'note')}{f' ({detail})' if detail else ''}"
-    verdicts = f"{len(report.verdicts):,} of {count(expected, 'verdict')}"
+    verdicts = f"{len(report.verdicts):,} of {count(parts * len(report.reviewers), 'verdict')}"
     return out.paint(f"{found} in {count(len(report.documents), 'file')}. {verdicts}.", "bold")
 
 
@@ -102,4 +100,6 @@ def estimate(expected: Estimate, out: Terminal) -> Iterator[str]:
 
 
 def dollars(cost: float | None) -> str:
-    return "unknown" if cost is None else f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
+    if cost is None:
+        return "unknown"
+    return f"${cost:.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"

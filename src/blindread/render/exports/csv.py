@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from blindread.log.report import ReadReport, Report
-from blindread.render import safe
+from blindread.render import safe, wording
 from blindread.render.exports import outcome
 from blindread.render.exports.findings import Finding, findings
 
@@ -46,7 +46,7 @@ def _reading(report: ReadReport) -> Iterator[Iterable[object]]:
         yield row["type"], None, *blank, row["comment"]
     for item in report.items:
         corrected = ", ".join(item["corrected"] or ())
-        yield "item", item["id"], *map(item.get, report.fields), corrected and f"corrected by you: {corrected}"
+        yield "item", item["id"], *map(item.get, report.fields), corrected and f"{wording.CORRECTED}: {corrected}"
     if report.summary is not None:
         yield "summary", None, *blank, report.summary
     for row in _corrections(report):

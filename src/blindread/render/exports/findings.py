@@ -3,24 +3,17 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from blindread.log.events import RulingName, Severity
-from blindread.log.folds.notes import PERSON
 from blindread.log.panel import Divergence, PanelReport
 from blindread.log.report import Note, Remark, Report, ReportedDocument
-from blindread.render import safe
-from blindread.render.panel import takers
+from blindread.render import safe, wording
+from blindread.render.wording import Detail
 from blindread.text.lines import Lines
 
 _WHOLE_TEXT = ("markdown", "plain", "mdx", "html")
 """Formats whose `text` is the file itself, so that the end of a quote is known there too."""
 _NO_LINES = ("docx", "xlsx", "pdf")
-
-
-class Detail(NamedTuple):
-    label: str
-    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +53,7 @@ class Finding:
 
     @property
     def comments(self) -> list[Detail]:
-        """Each comment once, labelled with all who made it."""
-        authors: dict[str, dict[str, None]] = {}
-        for remark in self.remarks:
-            authors.setdefault(remark.comment, {})[remark.reviewer] = None
-        return [Detail(", ".join(names), comment) for comment, names in authors.items()]
+        return wording.comments(self.remarks)
 
     @property
     def message(self) -> str:
@@ -134,22 +123,20 @@ def _finding(found: Note | Divergence, section: str, page: _Page | None) -> Find
 def _about_note(note: Note) -> Iterator[Detail]:
     if note.quote and not note.anchored:
         yield Detail("Unanchored", note.why_unanchored or "its place is not known")
-    if note.source_quote:
-        yield Detail("Source", note.source_quote)
-    elif note.source is not None and note.kind == "suspect" and note.ruling is None:
-        yield Detail("Source", note.source or "(nothing matches this passage)")
-    if note.ruling and (note.origin != "judge" or note.ruled_by == PERSON):
-        label = "Odd in the source too" if note.ruling == "source" else note.ruling.capitalize()
+    if source := wording.source(note):
+        yield Detail("Source", source)
+    if ruling := wording.ruling(note):
+        label = "Odd in the source too" if ruling == "source" else ruling.capitalize()
         yield Detail(label, f"{note.reason} ({note.ruled_by})" if note.reason else f"by {note.ruled_by}")
-    if note.fix is not None and note.ruling != "dismissed":
-        yield Detail("Fix", note.fix or "(leave it out)")
+    if fix := wording.fix(note):
+        yield Detail("Fix", fix)
 
 
 def _about_divergence(point: Divergence) -> Iterator[Detail]:
     if not point.anchored:
         yield Detail("Unanchored", "its place is not known")
     for number, reading in enumerate(point.readings, 1):
-        yield Detail(f"Reading {number}", f"{reading.reading} ({takers(reading)})")
+        yield Detail(f"Reading {number}", f"{reading.reading} ({wording.takers(reading)})")
     if point.question:
         yield Detail("Question", point.question)
     if point.resolved_at:

@@ -1,16 +1,15 @@
 """A comment for a pull request, in GitHub's Markdown."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from blindread.log.panel import PanelReport
 from blindread.log.report import Correction, ReadReport, Report, Verdict
-from blindread.render import safe
+from blindread.render import safe, wording
 from blindread.render.exports import outcome
 from blindread.render.exports.findings import Finding, findings, worst_first
-from blindread.render.results import CORRECTED
 
-MOST_CHARACTERS = 64_000
+_MOST_CHARACTERS = 64_000
 """GitHub refuses a comment of more than 65,536."""
 _MOST_BESIDE_FINDINGS = 8_000
 _MOST_IN_ONE_TEXT = 1_500
@@ -31,7 +30,7 @@ def render(report: Report) -> str:
     undone = [f"- **{each.kind}** {_text(each.place)}: {_text(each.message)}\n" for each in outcome.problems(report)]
     head += _fitted("### Not done\n\n", undone, _MOST_BESIDE_FINDINGS)
     your_word = _fitted("### Your word\n\n", list(map(_correction, report.corrections)), _MOST_BESIDE_FINDINGS)
-    room = MOST_CHARACTERS - _length(head + your_word)
+    room = _MOST_CHARACTERS - _length(head + your_word)
     if isinstance(report, ReadReport):
         return head + _reading(report, room) + your_word
     body = _map(report) if isinstance(report, PanelReport) else ""
@@ -87,13 +86,8 @@ def _correction(correction: Correction) -> str:
 
 def _map(report: PanelReport) -> str:
     rows = (
-        [
-            str(stage.stage),
-            f"{stage.path}:{stage.line}",
-            *(tier.state for tier in stage.tiers.values()),
-            stage.diagnosis,
-        ]
-        for stage in report.stages
+        [str(each.stage), f"{each.path}:{each.line}", *map(wording.tier_state, each.tiers.values()), each.diagnosis]
+        for each in report.stages
     )
     table = _table(["stage", "where", *report.tiers, "diagnosis"], rows, _MOST_BESIDE_FINDINGS)
     said = [f"{_text(each)}\n\n" for each in (report.result, *report.limits) if each]
@@ -101,14 +95,9 @@ def _map(report: PanelReport) -> str:
 
 
 def _reading(report: ReadReport, room: int) -> str:
-    summary = f"{_text(report.summary or '')}{f' ({CORRECTED})' * report.summary_corrected}\n\n"
-    return summary + _table(["id", *report.fields], _items(report), room - _length(summary))
-
-
-def _items(report: ReadReport) -> Iterator[list[str]]:
-    for item in report.items:
-        marks = dict.fromkeys(item["corrected"] or (), f" ({CORRECTED})")
-        yield [f"{item[name] or ''}{marks.get(name, '')}" for name in ("id", *report.fields)]
+    summary = f"{_text(wording.summary(report))}\n\n"
+    rows = (wording.item_row(item, report) for item in report.items)
+    return summary + _table(["id", *report.fields], rows, room - _length(summary))
 
 
 def _table(header: Sequence[str], rows: Iterable[Sequence[str]], room: int) -> str:

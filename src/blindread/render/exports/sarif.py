@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import PurePath
-from typing import Any
+from typing import Any, get_args
 from urllib.parse import quote
 
+from blindread.grouping.diagnosis import Diagnosis
 from blindread.log.report import Report
 from blindread.render import safe
 from blindread.render.exports import outcome
@@ -28,6 +29,8 @@ _RULES = {
     "complex": "Weaker readers take it differently",
     "undetermined": "Too few readers answered to tell",
 }
+_HELP_AT_NOTE = "Reword the passage, or dismiss the note for good: blindread correct FILE dismissed --on note:ID"
+_HELP_AT_DIVERGENCE = "Reword the passage, so that only the reading that you meant is left."
 
 
 def render(report: Report) -> str:
@@ -44,7 +47,14 @@ def render(report: Report) -> str:
 
 
 def _rule(kind: str) -> Json:
-    return {"id": safe.one_line(kind), "shortDescription": _message(_RULES.get(kind, f"The {kind} check failed"))}
+    """GitHub's code scanning wants all three texts."""
+    summary = _RULES.get(kind, f"The {kind} check failed")
+    return {
+        "id": safe.one_line(kind),
+        "shortDescription": _message(summary),
+        "fullDescription": _message(f"{summary}."),
+        "help": _message(_HELP_AT_DIVERGENCE if kind in get_args(Diagnosis) else _HELP_AT_NOTE),
+    }
 
 
 def _invocation(report: Report) -> Json:
@@ -67,8 +77,8 @@ def _result(finding: Finding, fingerprint: str) -> Json:
         location["logicalLocations"] = [{"name": safe.one_line(finding.where)}]
     return {
         "ruleId": safe.one_line(finding.kind),
-        "level": _LEVELS[finding.severity],
-        "message": _message(finding.message or finding.title),
+        "level": "note" if finding.dismissed else _LEVELS[finding.severity],  # GitHub disregards suppressions
+        "message": _message(f"{finding.message or finding.title} [{finding.id}]"),
         "locations": [location],
         "partialFingerprints": {"quote/v1": fingerprint},
         "suppressions": [{"kind": "external", "status": "accepted"}] if finding.dismissed else [],

@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from blindread.log.panel import PanelReport
 from blindread.log.report import ReadReport, Report, WriteReport
-from blindread.render import safe
+from blindread.render import safe, wording
 from blindread.render.exports import outcome
 from blindread.render.exports.findings import findings
 from blindread.render.exports.html import layout
@@ -46,7 +46,7 @@ def _template() -> Template:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters |= {"direction": direction, "family": layout.family}
+    templates.filters |= {"direction": direction, "family": layout.family, "undefined_terms": wording.undefined_terms}
     return templates.get_template("page.html")
 
 

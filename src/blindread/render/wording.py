@@ -1,0 +1,71 @@
+"""What is said of a note, a panel or a reading, alike in the terminal and in every export."""
+
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from blindread.log.folds.notes import PERSON
+from blindread.log.panel import PanelReport, Reading, Stage, TierAtStage
+from blindread.log.report import Note, ReadReport, Remark
+
+CORRECTED = "corrected by you"
+
+
+class Detail(NamedTuple):
+    label: str
+    text: str
+
+
+def comments(remarks: Iterable[Remark]) -> list[Detail]:
+    """Each comment once, labelled with all who made it."""
+    authors: dict[str, dict[str, None]] = {}
+    for remark in remarks:
+        authors.setdefault(remark.comment, {})[remark.reviewer] = None
+    return [Detail(", ".join(names), comment) for comment, names in authors.items()]
+
+
+def source(note: Note) -> str | None:
+    """The words that the note is about, or else the paragraph that a person needs in order to rule on it."""
+    if note.source_quote:
+        return note.source_quote
+    if note.source is None or note.kind == "naturalness" or note.ruling:
+        return None
+    return note.source or "(nothing matches this passage)"
+
+
+def ruling(note: Note) -> str | None:
+    """That a judge confirms a note of its own goes without saying."""
+    return None if note.origin == "judge" and note.ruled_by != PERSON else note.ruling
+
+
+def fix(note: Note) -> str | None:
+    return None if note.fix is None or note.ruling == "dismissed" else note.fix or "(leave it out)"
+
+
+def tier_state(tier: TierAtStage) -> str:
+    state = "-" if tier.state == "unknown" else tier.state
+    return state if tier.answered == tier.readers else f"{state} ({tier.answered} of {tier.readers})"
+
+
+def takers(reading: Reading) -> str:
+    parts = [f"{tier} {number}" for tier, number in reading.tiers.items() if number] or ["no reader"]
+    if reading.expected_share:
+        parts.append(f"but the strongest tier expects {reading.expected_share:.0%} of readers to take it")
+    if reading.meant:
+        parts.append("what you meant")
+    return ", ".join(parts)
+
+
+def undefined_terms(stage: Stage, report: PanelReport) -> list[str]:
+    """A term that only one reader of several missed is that reader's own gap."""
+    least = min(2, len(report.reviews))
+    return [term for term, readers in stage.unknown_terms.items() if readers >= least]
+
+
+def summary(report: ReadReport) -> str:
+    return f"{report.summary} ({CORRECTED})" if report.summary_corrected else report.summary or ""
+
+
+def item_row(item: Mapping[str, str | list[str] | None], report: ReadReport) -> list[str]:
+    """An item's id, and then its fields."""
+    marks = dict.fromkeys(item["corrected"] or (), f" ({CORRECTED})")
+    return [f"{item[name] or '-'}{marks.get(name, '')}" for name in ("id", *report.fields)]
