@@ -114,3 +114,9 @@ def test_forms_may_have_a_description_and_a_hash():
 def test_a_form_for_several_numbers_is_made_from_one_that_counts(lang, one, source):
     file = File(json.dumps({"cat_one": one, "cat_other": "{{count}} cats"}).encode())
     assert FORMAT.blanks(file, lang)[0].source.text == source
+
+
+def test_labels_may_have_the_keys_of_settings():
+    assert len(items({"on": "an", "jobs": "Aufträge", "apiVersion": "API-Version", "kind": "Art"})) == 4
+    with pytest.raises(OtherKindOfFileError):
+        items({"apiVersion": "apps/v1", "kind": "Deployment"})

@@ -29,6 +29,7 @@ _SIGNS = (
     {"$schema", "properties"},
     {"AWSTemplateFormatVersion"},
 )
+_NO_LABEL = re.compile(r"[a-z\d_./:#-]*")
 
 
 def check_name(name: str) -> None:
@@ -37,10 +38,15 @@ def check_name(name: str) -> None:
 
 
 def check_content(root: Node) -> None:
-    if isinstance(root, Table):
-        names = {member.name.value for member in root.members}
-        if any(sign <= names for sign in _SIGNS) or _has_containers(root.get("services")):
-            raise _refusal()
+    if not isinstance(root, Table):
+        return
+    if any(_shows(root, sign) for sign in _SIGNS) or _has_containers(root.get("services")):
+        raise _refusal()
+
+
+def _shows(root: Table, sign: set[str]) -> bool:
+    """A catalogue may have the keys `on` and `jobs` too, but with labels as their values."""
+    return all(map(root.get, sign)) and all(_NO_LABEL.fullmatch(root.text(name)) for name in sign - {"kind"})
 
 
 def _has_containers(services: Node | None) -> bool:
