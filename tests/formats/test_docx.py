@@ -197,6 +197,18 @@ def test_any_text_is_read_back_and_no_footnote_is_lost(text):
     assert xml(written).find(f".//{W}footnoteReference") is not None
 
 
+def test_word_cannot_fill_a_written_content_control_again():
+    def control(content):
+        binding = '<w:sdtPr><w:id w:val="1"/><w:dataBinding w:xpath="/title"/></w:sdtPr>'
+        return f"<w:sdt>{binding}<w:sdtContent>{content}</w:sdtContent></w:sdt>"
+
+    source = word(control(p("Soups")) + p("From ", control(r("Soups"))))
+    new = {each.key: tagged(each.source.text.replace("Soups", "Suppen")) for each in FORMAT.blanks(source, "de")}
+    written = FORMAT.write(source, "de", new)
+    assert {each.key: each.source for each in FORMAT.blanks(File(written), None)} == new
+    assert xml(written).find(f".//{W}dataBinding") is None
+
+
 def test_comments_sit_on_exactly_their_words():
     rng = random.Random(5)
     items = FORMAT.catalog(SAMPLE).items[:3]

@@ -1,5 +1,6 @@
 """A Word paragraph as a flat list of pieces: its text, and what stands in and around that."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
@@ -15,7 +16,7 @@ OFF = ("0", "false", "off")
 _WRAPPERS = {"hyperlink", "ins", "moveTo", "fldSimple", "smartTag", "customXml", "sdt", "sdtContent", "dir", "bdo"}
 _HINTS = {"proofErr", "lastRenderedPageBreak", "softHyphen"}
 _MARKS = ("Start", "End", "commentReference")
-_GENERATED = ("TOC", "INDEX")
+_GENERATED = re.compile(r"\s*(?:TOC|INDEX)\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,11 +94,16 @@ class Reader:
 
 def is_generated(code: str) -> bool:
     """Whether a field is a table of contents or an index, which Word makes from the prose."""
-    return code.strip().partition(" ")[0].upper() in _GENERATED
+    return _GENERATED.match(code) is not None
 
 
 def is_property(element: Element) -> bool:
     return local_name(element).endswith("Pr")
+
+
+def is_binding(element: Element) -> bool:
+    """Whether a content control's property makes Word fill it from elsewhere each time that the file is opened."""
+    return local_name(element) == "dataBinding"
 
 
 def attributes(element: Element, but: Iterable[str] = ("id",)) -> str:
@@ -113,7 +119,7 @@ def _flatten(parent: Element, within: tuple[Wrapper, ...]) -> Iterator[Piece]:
         if child.tag == f"{W}r":
             yield from _run(child, within)
         elif name in _WRAPPERS and child.find(f".//{W}r") is not None and not is_generated(child.get(f"{W}instr", "")):
-            controls = "".join(attributes(each) for each in child.iterfind(f"{W}sdtPr/*"))
+            controls = "".join(attributes(each) for each in child.iterfind(f"{W}sdtPr/*") if not is_binding(each))
             yield from _flatten(child, (*within, Wrapper(name + attributes(child) + controls, child)))
         elif name.endswith(_MARKS):
             yield Piece("mark", child)

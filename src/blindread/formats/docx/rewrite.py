@@ -8,7 +8,7 @@ from itertools import groupby
 from lxml import etree
 
 from blindread.formats.docx.package import MC, Element, W, local_name, text_node
-from blindread.formats.docx.pieces import CHARACTERS, Piece, is_generated, is_property
+from blindread.formats.docx.pieces import CHARACTERS, Piece, is_binding, is_generated, is_property
 
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -23,6 +23,9 @@ _LANG_SLOTS = dict.fromkeys(("ja", "ko", "zh", "yue"), "eastAsia") | dict.fromke
 
 def fill(paragraph: Element, pieces: list[Piece], lang: str | None) -> None:
     paragraph[:] = [*paragraph.findall(f"{W}pPr"), *_build(pieces, lang)]
+    for control in (*paragraph.iterancestors(f"{W}sdt"), *paragraph.iter(f"{W}sdt")):
+        for properties in control.iterfind(f"{W}sdtPr"):
+            properties[:] = [each for each in properties if not is_binding(each)]
 
 
 def refresh(root: Element) -> None:
