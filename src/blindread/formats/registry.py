@@ -52,9 +52,15 @@ def _plug_ins() -> dict[str, Format]:
     formats = {}
     for point in entry_points(group="blindread.formats"):
         try:
-            formats[point.name] = point.load()
-        except (ImportError, AttributeError) as error:
+            plug_in = point.load()
+        except Exception as error:  # Importing runs another package's code, which may raise anything.
             raise UsageError(
                 f"the format plug-in {point.value} cannot be loaded: {error}. Mend or remove it."
             ) from error
+        if not isinstance(plug_in, Format) or getattr(plug_in, "name", None) != point.name:
+            raise UsageError(
+                f"the format plug-in {point.value} is not an instance of a format named {point.name!r}. "
+                "Mend or remove it."
+            )
+        formats[point.name] = plug_in
     return formats
