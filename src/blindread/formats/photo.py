@@ -9,6 +9,7 @@ import io
 import re
 import struct
 import warnings
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from blindread.calls.request import Image
@@ -81,7 +82,7 @@ def _pixels(picture: Picture) -> Picture:
     layer.thumbnail((LONGEST_SIDE, LONGEST_SIDE), PIL.Image.Resampling.LANCZOS)
     sheet = PIL.Image.new("RGB", layer.size, "white")
     sheet.paste(layer, mask=layer if layer.mode == "RGBA" else None)
-    return _upright(sheet, _orientation(picture))
+    return _upright(sheet, picture)
 
 
 def _eight_bit(picture: Picture) -> Picture:
@@ -96,29 +97,17 @@ def _eight_bit(picture: Picture) -> Picture:
     return grey.convert("RGB")
 
 
-def _orientation(picture: Picture) -> object:
-    """The EXIF orientation, if it can be read. The HEIC decoder turns the pixels itself, and resets it."""
+def _upright(sheet: Picture, original: Picture) -> Picture:
+    """The sheet is given the orientation alone, because Pillow fails to turn a picture whose other EXIF is broken.
+
+    The HEIC decoder turns the pixels itself, and resets the orientation.
+    """
+    from PIL import ImageOps
     from PIL.ExifTags import Base
 
-    try:
-        return picture.getexif().get(Base.Orientation)
-    except _DECODER_FAULTS:
-        return None
-
-
-def _upright(picture: Picture, orientation: object) -> Picture:
-    from PIL.Image import Transpose
-
-    turns: dict[object, Transpose] = {
-        2: Transpose.FLIP_LEFT_RIGHT,
-        3: Transpose.ROTATE_180,
-        4: Transpose.FLIP_TOP_BOTTOM,
-        5: Transpose.TRANSPOSE,
-        6: Transpose.ROTATE_270,
-        7: Transpose.TRANSVERSE,
-        8: Transpose.ROTATE_90,
-    }
-    return picture.transpose(turns[orientation]) if orientation in turns else picture
+    with suppress(*_DECODER_FAULTS):
+        sheet.getexif()[Base.Orientation] = original.getexif().get(Base.Orientation)
+    return ImageOps.exif_transpose(sheet)
 
 
 def _encode(picture: Picture) -> bytes:
