@@ -52,6 +52,8 @@ def test_a_reader_sees_prose_and_nothing_else():
         ('<script src="a.js"/><p>Tea <?php echo "<p>" ?>time', "Tea time"),
         ("<table><tr><th>Tea<th>Time<tr><td><td>3</table>", "| Tea | Time\n|  | 3"),
         ("<table><tr><td><h2>Tea</h2><p>Hot</table>", "## Tea\n\nHot"),
+        ('<input placeholder="Find" value="a b"><input type=submit value="Go">', "Find\nGo"),
+        ('<nav aria-label="Teas"><input type=submit name=do value="Go"></nav>', "Teas"),
         ('<html translate="no"><p>Tea', "Tea"),
         (
             '<p>Read in: <b></b><a href="/de/">Deutsch</a> | <a hreflang="fr">fr</a> | <a href="ko.html">Korean</a>',

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from blindread.errors import InputError
-from blindread.formats.markdown import parse
+from blindread.formats.markdown import FORMAT, parse
 from blindread.text.document import Block, Mask
 
 
@@ -58,6 +58,17 @@ def masked(text: str) -> list[str]:
         ("{% include note.html %}", "other", "", []),
         ("::: warning", "other", "", []),
         (":::tip[Warm the pot]", "other", "Warm the pot", ["Warm the pot"]),
+        ('??? tip "Warm the pot"', "other", "Warm the pot", ["Warm the pot"]),
+        ("!!! note inline end", "other", "", []),
+        ("!!! Do not touch", "paragraph", "!!! Do not touch", ["!!! Do not touch"]),
+        ("/// tip | Warm the pot", "other", "Warm the pot", ["Warm the pot"]),
+        ("*[FTGFOP]: Fine tea", "other", "Fine tea", ["Fine tea"]),
+        ('--8<-- "tea.md"', "other", "", []),
+        ("--8<--\ntea.md\n--8<--", "other", "", []),
+        ("[TOC]", "other", "", []),
+        ("\\[\na + b\n\\]", "code", "[math]", []),
+        ("{{< highlight sh >}}\n# make\n\nmake tea\n{{< /highlight >}}", "code", "[code]", []),
+        ("{% highlight sh %}\nmake tea\n{% endhighlight %}", "code", "[code]", []),
         ("<!-- Tea\n\n<p>Milk</p> -->", "other", "", []),
         ("<script>\nlet tea = '<p>hot</p>'\n</script>", "other", "", []),
         ("<div><pre>make</pre><code>tea</code><style>p {}", "other", "", []),
@@ -101,6 +112,8 @@ def test_the_prefix_of_a_later_line_is_one_mask():
         ("Run <code>make <i>tea</i></code>.", "Run `make tea`."),
         ("Hi {{ name }}{{< icon a >}}{% if b %}!", "Hi {{ name }}!"),
         ('A [map]({{< ref "town" >}}) or [plan]({{ site.url }}/a){:target="_blank"}', "A map or plan"),
+        ("Run {{< highlight sh >}}make{{< /highlight >}}.", "Run [code]."),
+        ("A [map](a){ .wide } or :tea:{ #cup }", "A map or :tea:"),
         ("Hot![^1] Very.[^heat]", "Hot! Very."),
         ("[![Cup](cup.png 'A (cup)')](<a b>)", "Cup"),
         ('> A [map](\n> /town\n> "Town") here', "> A map here"),
@@ -307,3 +320,64 @@ def test_the_prose_is_what_markdown_it_renders_as_text(template):
 def texts(tokens):
     for token in tokens:
         yield from [token.content] if token.type == "text" else texts(token.children or ())
+
+
+def written(text, reply, lang=None):
+    document = FORMAT.parse(text)
+    splicer = FORMAT.splicer(document, {}, lang)
+    replies = {slot: slot.template.checked(reply(slot.template.text)) for slot in splicer.slots(document.blocks)}
+    return "".join(splicer.splice(0, len(text), document.blocks, replies))
+
+
+def shouted_on_one_line(text):
+    return " ".join(text.upper().split())
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("!!! note\n    Hot.\n\n    Very.\n\n        code\n", "!!! note\n    HOT.\n\n    VERY.\n\n        code\n"),
+        ('- A\n\n    === "Tea"\n\n        Hot.\n\nB', '- A\n\n    === "TEA"\n\n        HOT.\n\nB'),
+        ("Tea\n: Hot\n:   Green\n\n    or black", "TEA\n: HOT\n:   GREEN\n\n    OR BLACK"),
+        ("Hot\ntea\n{.note}", "HOT TEA\n{.note}"),
+        ("> One  \n> two\\\n> three\n> four", "> ONE  \n> TWO\\\n> THREE FOUR"),
+        ("Hit ++ctrl+c++ :tea: or <kbd>Esc</kbd>", "HIT ++ctrl+c++ :tea: OR <kbd>Esc</kbd>"),
+        ('Buy <b translate="no">Tipsy</b>', 'BUY <b translate="no">Tipsy</b>'),
+        (
+            "{{< code a />}}\n\nHot\n\n{{< code >}}b{{< /code >}}",
+            "{{< code a />}}\n\nHOT\n\n{{< code >}}b{{< /code >}}",
+        ),
+    ],
+)
+def test_a_version_changes_all_the_prose_and_no_syntax(text, expected, line_end):
+    assert written(text.replace("\n", line_end), shouted_on_one_line) == expected.replace("\n", line_end)
+
+
+def test_a_reply_cannot_part_a_paragraph():
+    assert written("Hot\ntea\n===", lambda _: "Thé\n\nchaud\n: oui") == "Thé\nchaud : oui\n==="
+
+
+@pytest.mark.parametrize(("heading", "slug"), [("_Hot_ &amp; `a_b`", "hot--a_b"), ("हिन्दी tea", "हिन्दी-tea")])
+def test_a_linked_heading_keeps_the_id_of_its_rendered_text(heading, slug):
+    assert written(f"# {heading}\n[a](#{slug})", lambda text: f"{text} x").startswith(f'# <a id="{slug}"></a>')
+
+
+def test_a_toml_string_of_several_lines_gets_no_second_quotes():
+    assert written('+++\ntitle = """\nTea"""\n+++', lambda _: "Thé : oui") == '+++\ntitle = """\nThé : oui"""\n+++'
+
+
+@pytest.mark.parametrize(
+    ("matter", "lang", "expected"),
+    [
+        ("---\r\nlang: en\r\n---", "pt-BR", "---\r\nlang: pt-BR\r\n---"),
+        ("---\ntitle: A\nlocale: 'en_US' # b\n---", "pt-BR", "---\ntitle: A\nlocale: 'pt_BR' # b\n---"),
+        ('+++\nlang = "en"\n+++', "no", '+++\nlang = "no"\n+++'),
+        ("---\nlang: en\n---", "no", '---\nlang: "no"\n---'),
+        ("---\nlang: en\n---", None, "---\nlang: en\n---"),
+        ("---\nlang: python\nsee:\n  lang: fr\n---", "de", "---\nlang: python\nsee:\n  lang: fr\n---"),
+    ],
+)
+def test_a_translation_names_its_language_in_the_front_matter(matter, lang, expected):
+    body = "\n\n```\nlang: en\n```"
+    assert written(matter + body, str, lang) == expected + body

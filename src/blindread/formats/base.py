@@ -60,7 +60,7 @@ class Comment:
 class Format(ABC):
     name: ClassVar[str]
     suffixes: ClassVar[tuple[str, ...]] = ()
-    """Only a plug-in needs these. Those of the formats that come with blindread are in `registry`."""
+    """In lower case, with the dot. Only a plug-in needs these: blindread's own are in `registry`."""
 
     @abstractmethod
     def read(self, file: File) -> Document: ...
@@ -78,7 +78,7 @@ class TextFormat(Format):
 
     def splicer(self, document: Document, links: Mapping[str, str], lang: str | None = None) -> Splicer:
         """`lang` is the language of the version, if that is a translation."""
-        return Splicer(document, links)
+        return Splicer(document, links, lang)
 
     def parse(self, text: str) -> Document:
         return Document(text, self.blocks(text), self.name)

@@ -45,7 +45,7 @@ def _escaped(reply: str) -> str:
 
 
 def _without_lone_tokens(reply: str) -> str:
-    """A tag on a line of its own would end the paragraph, and so would a blank line."""
+    """A tag on a line of its own would end the paragraph."""
     lines = [line for line in reply.split("\n") if line.strip()]
     return ("\n" if all(TOKEN.sub("", line).strip() for line in lines) else " ").join(lines)
 
@@ -57,7 +57,7 @@ class Mdx(TextFormat):
         return parse(text, mdx=True)
 
     def splicer(self, document: Document, links: Mapping[str, str], lang: str | None = None) -> Splicer:
-        return MdxSplicer(document, links)
+        return MdxSplicer(document, links, lang)
 
 
 FORMAT = Mdx()

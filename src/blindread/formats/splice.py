@@ -25,11 +25,12 @@ class Slot:
 class Splicer:
     """Right for plain text. A format with markup overrides `literal` and `fit`."""
 
-    def __init__(self, document: Document, links: Mapping[str, str]) -> None:
-        """`links` says what each relative address becomes in the version."""
+    def __init__(self, document: Document, links: Mapping[str, str], lang: str | None) -> None:
+        """`links` says what each relative address becomes in the version. `lang` is set if that is a translation."""
         self.document = document
         self.text = document.text
         self.links = links
+        self.lang = lang
 
     def addresses(self) -> set[str]:
         """Every address that the document links to."""

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from blindread.errors import UsageError
 from blindread.formats.html.tokens import Token, tokenize
 from blindread.text import language
 
@@ -19,6 +18,7 @@ _SUPERSETS = {
     "ascii": "cp1252",
     "iso8859-1": "cp1252",
     "iso8859-9": "cp1254",
+    "iso8859-11": "cp874",
     "tis-620": "cp874",
     "euc_kr": "cp949",
     "gb2312": "gb18030",
@@ -54,7 +54,4 @@ def root(text: str) -> Token | None:
 def lang(text: str) -> str | None:
     attributes = tag.attributes(text) if (tag := root(text)) else {}
     value = attributes.get("lang") or attributes.get("xml:lang")
-    try:
-        return language.normalise(value.text) if value else None
-    except UsageError:
-        return None
+    return language.declared(value.text) if value else None

@@ -1,16 +1,17 @@
 """What a reader sees of a run of text: its words as a browser shows them, and the attributes that are prose."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from html import unescape
 from itertools import pairwise
 
 from blindread.formats.html.parts import Part
-from blindread.formats.html.tokens import REFERENCE, Token, names
+from blindread.formats.html.tokens import REFERENCE, Token, Value, names
 from blindread.text.addresses import ADDRESS
 from blindread.text.document import Mask
 
+_PROSE_ATTRIBUTES = names("alt aria-label label placeholder title")
 _DESCRIPTIONS = names("description og:description og:title twitter:description twitter:title")
 _BLANK = r"\s|&(?:nbsp|ensp|emsp|thinsp|\#160|\#[xX][aA]0);"
 _BLANKS = re.compile(f"(?:{_BLANK})*+")
@@ -75,14 +76,22 @@ def _balanced(run: Sequence[Part], first: int, last: int) -> tuple[int, int]:
 def _attributes(text: str, tags: Sequence[Part]) -> Iterator[Stretch]:
     for tag in (part.token for part in tags if part.token.name not in ("link", "html")):
         values = tag.attributes(text)
-        subject = values.get("name") or values.get("property")
-        describes = tag.name == "meta" and subject and subject.text.lower() in _DESCRIPTIONS
+        wanted = _prose_attributes(tag.name, values)
         for name, value in values.items():
-            is_wanted = name in ("alt", "title") or (describes and name == "content")
-            if is_wanted and value.quoted and "<" not in text[value.start : value.end]:
+            if name in wanted and value.quoted and "<" not in text[value.start : value.end]:
                 stretch = _stretch(text, [Part(Token("text", value.start, value.end))])
                 if stretch.is_prose and not _FILE_NAME.fullmatch(value.text):
                     yield replace(stretch, is_attribute=True)
+
+
+def _prose_attributes(element: str, values: Mapping[str, Value]) -> frozenset[str]:
+    said = {name: value.text.lower() for name, value in values.items()}
+    if element == "meta" and said.get("name", said.get("property")) in _DESCRIPTIONS:
+        return _PROSE_ATTRIBUTES | {"content"}
+    # A button that has a name sends its value to the server, which may depend on it.
+    if element == "input" and said.get("type") in ("button", "reset", "submit") and "name" not in said:
+        return _PROSE_ATTRIBUTES | {"value"}
+    return _PROSE_ATTRIBUTES
 
 
 def _stretch(text: str, run: Sequence[Part]) -> Stretch:

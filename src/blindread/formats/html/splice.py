@@ -2,18 +2,18 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from html import escape
-from typing import NamedTuple
 
 from blindread.errors import ReplyError
 from blindread.formats.html import declared
 from blindread.formats.html.prose import is_spelling
 from blindread.formats.html.tokens import Token, Value, decoded, extents, names, tokenize
+from blindread.formats.patching import Edit
 from blindread.formats.splice import Slot, Splicer
-from blindread.text.document import Block, Document, Mask
+from blindread.text.document import Block, Mask
 from blindread.text.template import TOKEN, Template
 
 _LINKS = names("action background cite data href poster src xlink:href")
@@ -21,17 +21,7 @@ _CANDIDATE = re.compile(r"([^\s,]\S*(?<!,))[^,]*")
 _LOOKS_HELD = re.compile(r"[{}%⟦⟧]")
 
 
-class _Edit(NamedTuple):
-    start: int
-    end: int
-    new: str
-
-
 class HtmlSplicer(Splicer):
-    def __init__(self, document: Document, links: Mapping[str, str], lang: str | None) -> None:
-        super().__init__(document, links)
-        self._lang = lang
-
     def addresses(self) -> set[str]:
         return {link.text for link in self._links()}
 
@@ -75,7 +65,7 @@ class HtmlSplicer(Splicer):
     def _edited(self, at: int, end: int) -> Iterator[str]:
         first, last = (bisect_left(self._edits, edge, key=lambda edit: edit.start) for edge in (at, end))
         for edit in self._edits[first:last]:
-            yield self.text[at : edit.start] + edit.new
+            yield self.text[at : edit.start] + edit.text
             at = edit.end
         yield self.text[at:end]
 
@@ -84,9 +74,9 @@ class HtmlSplicer(Splicer):
         return [token for token in tokenize(self.text) if token.kind in ("open", "void")]
 
     @cached_property
-    def _edits(self) -> list[_Edit]:
+    def _edits(self) -> list[Edit]:
         moved = (link for link in self._links() if link.text in self.links)
-        edits = (_Edit(link.start, link.end, self._encodable(escape(self.links[link.text]))) for link in moved)
+        edits = (Edit(link.start, link.end, self._encodable(escape(self.links[link.text]))) for link in moved)
         return sorted([*edits, *self._language_edits()])
 
     def _links(self) -> Iterator[Value]:
@@ -101,15 +91,15 @@ class HtmlSplicer(Splicer):
                     candidates = _CANDIDATE.finditer(self.text, value.start, value.end)
                     yield from (Value(decoded(each[1]), *each.span(1), value.quoted) for each in candidates)
 
-    def _language_edits(self) -> Iterator[_Edit]:
-        if not self._lang or not (root := declared.root(self.text)):
+    def _language_edits(self) -> Iterator[Edit]:
+        if not self.lang or not (root := declared.root(self.text)):
             return
         values = root.attributes(self.text)
-        wanted = {"lang": self._lang, "xml:lang": self._lang, "dir": _direction(self._lang)}
-        yield from (_Edit(values[name].start, values[name].end, wanted[name]) for name in wanted.keys() & values)
+        wanted = {"lang": self.lang, "xml:lang": self.lang, "dir": _direction(self.lang)}
+        yield from (Edit(values[name].start, values[name].end, wanted[name]) for name in wanted.keys() & values)
         needed = ("lang", "dir") if wanted["dir"] == "rtl" else ("lang",)
         at = root.start + len("<html")
-        yield _Edit(at, at, "".join(f' {name}="{wanted[name]}"' for name in needed if name not in values))
+        yield Edit(at, at, "".join(f' {name}="{wanted[name]}"' for name in needed if name not in values))
 
 
 def _as_read(template: Template) -> Template:

@@ -19,7 +19,7 @@ class Markdown(TextFormat):
     def splicer(self, document: Document, links: Mapping[str, str], lang: str | None = None) -> Splicer:
         from blindread.formats.markdown.splice import MarkdownSplicer
 
-        return MarkdownSplicer(document, links)
+        return MarkdownSplicer(document, links, lang)
 
 
 FORMAT = Markdown()

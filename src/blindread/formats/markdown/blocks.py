@@ -18,7 +18,15 @@ _ALERT = re.compile(r"\[![A-Za-z]++\][+-]?(?!\S)")
 _HEADING_ID = re.compile(r"(?<![ \t])[ \t]*+\\?\{(?:/\*|:)?[ \t]*+(?:#|\.[A-Za-z])[^{}\r\n]*+\}\Z")
 _ROW = re.compile(r"[^\r\n]+")
 _CELL = re.compile(r"(?:[^|]|(?<=\\)\|)++")
-_DIRECTIVE_TITLE = re.compile(r":++[ \t]*+[\w-]*+(?:\[(?P<label>.*)\]|[ \t]++(?P<title>[^{:].*))")
+_DIRECTIVE_TITLE = re.compile(
+    r"""
+      :++ [ \t]*+ [\w-]*+ (?: \[(.*)\] | [ \t]++([^{:].*) )    # :::tip[Title] or :::tip Title
+    | [!?=] [^"]*+ "(.*)"                                     # !!! tip "Title"
+    | / [^|]*+ \|(.*)                                         # /// tip | Title
+    | \*\[ [^\]]*+ \]:(.*)                                    # *[TIP]: Title
+    """,
+    re.VERBOSE,
+)
 
 
 def parse(text: str, *, mdx: bool = False) -> tuple[Block, ...]:
@@ -113,7 +121,6 @@ def _cells(text: str, leaf: Leaf) -> Iterator[tuple[int, int]]:
 
 
 def _directive(source: Source, leaf: Leaf) -> Block:
-    """A `:::` line holds no prose but its title, as in `:::tip Title` and `:::tip[Title]`."""
     titled = _DIRECTIVE_TITLE.match(source.text, leaf.content, leaf.end)
-    spans = [titled.span("title" if titled["title"] else "label")] if titled else []
+    spans = [titled.span(titled.lastindex or 0)] if titled else []
     return source.only_prose("other", leaf.start, leaf.end, spans)

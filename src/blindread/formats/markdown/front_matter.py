@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 from blindread.errors import InputError
 from blindread.formats.markdown.prose import Source
-from blindread.formats.markdown.syntax import LINE_END
+from blindread.text import language
 from blindread.text.document import Block
+from blindread.text.lines import LINE_END
 
 if TYPE_CHECKING:
     from yaml import ScalarEvent
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 _MAX_LENGTH = 500_000
 _MAX_DEPTH = 50
 
-_OPENER = re.compile(rf"(---|\+\+\+)[ \t]*+{LINE_END}")
+_OPENER = re.compile(rf"(---|\+\+\+)[ \t]*+(?:{LINE_END.pattern})")
 _CLOSERS = {
     "---": re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[ \t]*+(?![^\r\n])"),
     "+++": re.compile(r"(?<=[\r\n])\+\+\+[ \t]*+(?![^\r\n])"),
@@ -39,6 +40,10 @@ _SETTING = re.compile(
     | \# [0-9A-Fa-f]++                              # a colour
     """,
     re.VERBOSE,
+)
+
+_LANGUAGE = re.compile(
+    r"""(?<=[\r\n])(?:lang|locale)[ \t]*+[:=][ \t]*+(?P<quote>["']?)(?P<tag>[\w-]++)(?P=quote)[ \t]*+(?=[\r\n#])"""
 )
 
 # What precedes a scalar's text: its anchor and tag, then a quote or the header line of a block scalar.
@@ -92,6 +97,20 @@ def parse(text: str) -> Block | None:
         return None
     spans = ((offset + value.start, offset + value.end) for value in values if _is_prose(value, body))
     return Source(text).only_prose("meta", 0, closer.end(), spans)
+
+
+def with_language(settings: str, lang: str) -> str:
+    """A stretch of front matter, in which each `lang` or `locale` that is not nested names another language."""
+
+    def renamed(found: re.Match[str]) -> str:
+        if not language.declared(found["tag"]):
+            return found[0]
+        tag = lang.replace("-", "_") if "_" in found["tag"] else lang
+        if tag == "no" and not found["quote"]:
+            tag = '"no"'  # YAML reads a bare one as false.
+        return settings[found.start() : found.start("tag")] + tag + settings[found.end("tag") : found.end()]
+
+    return _LANGUAGE.sub(renamed, settings)
 
 
 def _is_prose(value: _Value, body: str) -> bool:

@@ -11,7 +11,7 @@ from functools import cached_property
 from markdown_it.common.utils import normalizeReference
 
 from blindread.formats.markdown.jsx import Jsx, stand_in
-from blindread.formats.markdown.syntax import SHORTCODE, TAG
+from blindread.formats.markdown.syntax import ATTRIBUTES, CODE_SHORTCODE, SHORTCODE, TAG
 from blindread.text.addresses import ADDRESS
 from blindread.text.document import Mask
 from blindread.text.placeholders import PLACEHOLDER
@@ -19,14 +19,17 @@ from blindread.text.placeholders import PLACEHOLDER
 _MAX_LABEL = 999
 _MAX_PARENTHESES = 8
 
-_HINT = re.compile(r"[`<\[${@]|://|www\.|[\r\n][ \t]")
+_HINT = re.compile(r"[`<\[${@]|:[/a-z]|\+\+|www\.|[\r\n][ \t]|[ \\][\r\n]")
 _TOKEN = re.compile(
     rf"""
       (?P<escape>    \\[!-/:-@\[-`{{-~] )
     | (?P<indent>    (?<=[\r\n])[ \t]++ )
+    | (?P<line_break> (?: \\ | (?<![ ])[ ]{{2,}}+ ) (?=[\r\n]) )
+    | (?P<code>      {CODE_SHORTCODE} )
     | (?P<backticks> `++ )
-    | (?P<hidden>    {SHORTCODE} | \{{:[^{{}}\r\n]++\}} | \[\^[^\s\[\]]++\](?!\() )
+    | (?P<hidden>    {SHORTCODE} | {ATTRIBUTES} | \[\^[^\s\[\]]++\](?!\() )
     | (?P<variable>  \{{\{{[^{{}}]*+\}}\}} )
+    | (?P<symbol>    (?<![A-Za-z0-9]):[a-z][a-z0-9_+-]*+: | (?<![\w+])\+\+[a-z][a-z0-9-]*+(?:\+[a-z0-9-]++)*+\+\+ )
     | (?P<math>      \$\$[^$]++\$\$ | \$(?!\s)(?:\\.|[^$`\\])++(?<!\s)\$(?!\d) )
     | (?P<opener>    !?\[(?!\^[^\s\[\]]++\](?!\()) )
     | (?P<closer>    \] )
@@ -37,7 +40,9 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE,
 )
-_RAW_ELEMENTS = frozenset({"code", "pre", "script", "style"})
+_CODE_ELEMENTS = frozenset({"code", "kbd", "samp"})
+_HIDDEN_ELEMENTS = frozenset({"pre", "script", "style"})
+_UNTRANSLATED = re.compile(r"""\stranslate=["']?no\b|\bnotranslate\b""")
 _ASIDE_ENDS = {"<!": "-->", "<?": "?>", "<![CDATA[": "]]>"}
 _BACKTICKS = re.compile("`+")
 _INDENT = re.compile(r"(?<=[\r\n])[ \t]+")
@@ -56,7 +61,7 @@ def _destination(depth: int) -> str:
 
 _TARGET = re.compile(
     rf"""\( \s*+ (?: <(?:\\.|[^<>\\\r\n])*+> | (?!<){_destination(_MAX_PARENTHESES)} )
-    (?: \s++ (?: "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' | \((?:\\.|[^()\\])*+\) ) )? \s*+ \)""",
+    (?: \s++ (?: "(?:\\.|[^"\\])*+" | '(?:\\.|[^'\\])*+' | \((?:\\.|[^()\\])*+\) ) )? \s*+ \) (?:{ATTRIBUTES})?""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -101,11 +106,13 @@ class _Scanner:
         """The mask that begins with `token`, if one does."""
         start, end = token.span()
         match token.lastgroup:
-            case "indent" | "hidden":
+            case "indent" | "line_break" | "hidden":
                 return Mask(start, end)
+            case "code":
+                return Mask(start, end, "[code]")
             case "address":
                 return Mask(start, end, "[link]")
-            case "variable" | "math" if not _LINK_HINT.search(token[0]):
+            case "variable" | "symbol" | "math" if not _LINK_HINT.search(token[0]):
                 return self._verbatim(start, end)
             case "variable":
                 return Mask(start, end, "[link]")
@@ -140,9 +147,10 @@ class _Scanner:
             closed = self._after(_ASIDE_ENDS.get(token[0], ">"), end)
             return Mask(start, closed) if closed else None
         name = _AFTER_NAME.split(token[0], maxsplit=1)[0].removeprefix("<").lower()
-        if name in _RAW_ELEMENTS and (closed := self._after(f"</{name}>", end)):
-            code = _INDENT.sub("", _TAG.sub("", self._text[end:closed]))
-            return Mask(start, closed, f"`{code}`" if name == "code" else "")
+        is_whole = name in _CODE_ELEMENTS or name in _HIDDEN_ELEMENTS or _UNTRANSLATED.search(token[0])
+        if is_whole and (closed := self._after(f"</{name}>", end)):
+            words = "" if name in _HIDDEN_ELEMENTS else _INDENT.sub("", _TAG.sub("", self._text[end:closed]))
+            return Mask(start, closed, f"`{words}`" if name in _CODE_ELEMENTS else words)
         return Mask(start, end, " " if name == "br" else "")
 
     def _after(self, closer: str, position: int) -> int | None:

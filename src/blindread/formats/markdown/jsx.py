@@ -3,7 +3,7 @@
 import re
 
 from blindread.errors import InputError
-from blindread.formats.markdown.syntax import LINE_END
+from blindread.text.lines import LINE_END
 
 # What is never closed is read to the end again from each opener, so reading draws on an allowance.
 _STEPS_PER_CHARACTER = 12
@@ -71,7 +71,7 @@ class Jsx:
     def _spend(self, start: int, end: int) -> None:
         self._steps_left -= end - start
         if self._steps_left < 0:
-            near = re.split(LINE_END, self._text[start : start + 30])[0]
+            near = LINE_END.split(self._text[start : start + 30])[0]
             raise InputError(f"too many braces are left open, as in {near!r}. Close them, or write each as \\{{.")
 
 

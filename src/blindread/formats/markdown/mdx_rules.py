@@ -1,12 +1,12 @@
 """The block rules in which MDX differs from Markdown."""
 
 import re
-from bisect import bisect_left
 
 from markdown_it import rules_block
 from markdown_it.rules_block import StateBlock
 
 from blindread.formats.markdown.jsx import Jsx
+from blindread.formats.markdown.rules import content, line_after
 
 _MODULE = re.compile(r"(?:import|export)[ {*]")
 _RAW_HTML = re.compile(r"<!--|<(?:pre|script|style)[\s>]")
@@ -17,29 +17,28 @@ def module(state: StateBlock, start: int, end: int, _silent: bool) -> bool:
     """Imports and exports."""
     if state.level or not _MODULE.match(state.src, state.bMarks[start]):
         return False
-    state.line = _line_after(state, _jsx(state).end_of_module(state.bMarks[start], state.eMarks[end - 1]))
+    state.line = line_after(state, _jsx(state).end_of_module(state.bMarks[start], state.eMarks[end - 1]))
     return True
 
 
 def flow(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Lines that hold only tags and expressions. What stands between two such lines is Markdown."""
-    at, limit = _content(state, start), state.eMarks[end - 1]
+    at, limit = content(state, start), state.eMarks[end - 1]
     if _RAW_HTML.match(state.src, at):
         return False
     while (closed := _jsx(state).end_of(at, limit)) and (spaces := _SPACES.match(state.src, closed, limit)):
         at = spaces.end()
         if at == limit or state.src[at] == "\n":
             if not silent:
-                state.line = _line_after(state, at)
+                state.line = line_after(state, at)
             return True
     return False
 
 
 def raw_html(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Only comments and code are still read as HTML."""
-    return bool(_RAW_HTML.match(state.src, _content(state, start))) and rules_block.html_block(
-        state, start, end, silent
-    )
+    is_raw = _RAW_HTML.match(state.src, content(state, start)) is not None
+    return is_raw and rules_block.html_block(state, start, end, silent)
 
 
 def paragraph(state: StateBlock, start: int, _end: int, _silent: bool) -> bool:
@@ -59,11 +58,3 @@ def paragraph(state: StateBlock, start: int, _end: int, _silent: bool) -> bool:
 def _jsx(state: StateBlock) -> Jsx:
     jsx: Jsx = state.env.setdefault("jsx", Jsx(state.src))
     return jsx
-
-
-def _content(state: StateBlock, line: int) -> int:
-    return state.bMarks[line] + state.tShift[line]
-
-
-def _line_after(state: StateBlock, offset: int) -> int:
-    return bisect_left(state.eMarks, offset) + 1

@@ -4,7 +4,6 @@ markdown-it's tokens know lines but not columns. Only while a rule runs does the
 enclosing quotes and lists end on each line, so each leaf rule is wrapped in one that notes this down.
 """
 
-import re
 from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -18,7 +17,9 @@ from mdit_py_plugins.footnote.index import footnote_def
 
 from blindread.errors import InputError
 from blindread.formats.markdown import mdx_rules
-from blindread.formats.markdown.syntax import LINE_END, SHORTCODE
+from blindread.formats.markdown.rules import content, definition, whole_lines, with_indented_body
+from blindread.formats.markdown.syntax import ADMONITION, ATTRIBUTES, CODE_SHORTCODE, SHORTCODE
+from blindread.text.lines import LINE_END
 
 _MAX_LEVEL = 100
 """How deep containers may nest. A quote takes one level and a list two."""
@@ -32,8 +33,15 @@ _STEPS_PER_LOOKAHEAD = 4
 _SPARE_STEPS = 100_000
 
 _RECORDER = "recorder"
-_LINE_END = re.compile(LINE_END)
-_SHORTCODES = re.compile(rf"(?:{SHORTCODE}[ \t]*+)++")
+_SITE_MARKUP = rf"""(?x:
+      (?: {SHORTCODE} [ \t]*+ )++
+    | (?-x:{ATTRIBUTES})
+    | -+8<-+ [ \t]++ ["'] .* | -+8<-+ \n (?:.++\n)*? [ \t]*+ -+8<-+    # files to include
+    | (?i: \[toc\] | \[\[_?toc_?\]\] )
+    | \( [\w.:-]++ \)=    # a label in MyST
+)"""
+_FORMULA = r"\\\[\n(?:(?![ \t]*+\\[][]$).++\n)*+[ \t]*+\\\]"
+_DIRECTIVE = r":::.*|///++(?: [\w-]++(?: \|.*)?)?|\*\[[^\]\n]++\]:.*"
 
 
 class Kind(Enum):
@@ -45,6 +53,7 @@ class Kind(Enum):
     MATH = auto()
     HTML = auto()
     DIRECTIVE = auto()
+    """A line that opens or closes a box or a tab, or explains an abbreviation."""
     MARKUP = auto()
     """A link definition, a thematic break, a line of shortcodes, or JavaScript in MDX."""
 
@@ -71,7 +80,7 @@ class Outline:
 def outline(text: str, start: int, *, mdx: bool = False) -> Outline:
     """Outline `text` from `start`, which is the beginning or the end of a line."""
     recorder = _Recorder(text, start)
-    source = _LINE_END.sub("\n", text[start:]) if "\r" in text else text[start:]
+    source = LINE_END.sub("\n", text[start:]) if "\r" in text else text[start:]
     state = StateBlock(source.replace("\0", "\ufffd"), _parser(mdx=mdx), {_RECORDER: recorder}, [])
     recorder.align(state)
     state.md.block.tokenize(state, 0, state.lineMax)
@@ -84,7 +93,7 @@ class _Recorder:
     def __init__(self, text: str, start: int) -> None:
         self.leaves: list[Leaf] = []
         self._text = text
-        self._starts = [start, *(line_end.end() for line_end in _LINE_END.finditer(text, start))]
+        self._starts = [start, *(line_end.end() for line_end in LINE_END.finditer(text, start))]
         self._shifts: list[int] = []
         self._quoted: list[tuple[int, int]] = []
         self._steps_left = _SPARE_STEPS + _STEPS_PER_CHARACTER * len(text)
@@ -109,7 +118,7 @@ class _Recorder:
 
     def number(self, line: int) -> int:
         """The number that a person would give to one of the parser's lines."""
-        return len(_LINE_END.findall(self._text, 0, self._starts[line])) + 1
+        return len(LINE_END.findall(self._text, 0, self._starts[line])) + 1
 
     def unquoted(self) -> Iterator[str]:
         position = 0
@@ -120,7 +129,7 @@ class _Recorder:
         yield self._text[position:]
 
     def _content(self, state: StateBlock, line: int) -> int:
-        return state.bMarks[line] + state.tShift[line] + self._shifts[line]
+        return content(state, line) + self._shifts[line]
 
 
 class _Parser(MarkdownIt):
@@ -156,8 +165,15 @@ def _parser(*, mdx: bool) -> MarkdownIt:
     ruler.before("table", "limits", _limits, {"alt": ["blockquote"]})
     ruler.before("fence", "math", _recorded(Kind.MATH, _short_sighted(math_block_dollar(allow_labels=False))))
     ruler.before("reference", "footnote", footnote_def, {"alt": paragraphs})
-    ruler.before("lheading", "shortcodes", _recorded(Kind.MARKUP, _line(_SHORTCODES)), {"alt": quotes})
-    ruler.before("lheading", "directive", _recorded(Kind.DIRECTIVE, _line(re.compile(":::.*"))), {"alt": quotes})
+    for name, rule in {
+        "code shortcode": _recorded(Kind.CODE, whole_lines(CODE_SHORTCODE)),
+        "formula": _recorded(Kind.MATH, whole_lines(_FORMULA)),
+        "site markup": _recorded(Kind.MARKUP, whole_lines(_SITE_MARKUP)),
+        "directive": _recorded(Kind.DIRECTIVE, whole_lines(_DIRECTIVE)),
+        "admonition": with_indented_body(_recorded(Kind.DIRECTIVE, whole_lines(ADMONITION))),
+        "definition": definition,
+    }.items():
+        ruler.before("lheading", name, rule, {"alt": quotes})
 
     if mdx:
         ruler.disable("code")
@@ -191,19 +207,6 @@ def _short_sighted(rule: Rule) -> Rule:
         return matched
 
     return short_sighted
-
-
-def _line(pattern: re.Pattern[str]) -> Rule:
-    """A rule for a block of one line that is nothing but `pattern`."""
-
-    def line(state: StateBlock, start: int, _end: int, silent: bool) -> bool:
-        if not pattern.fullmatch(state.src, state.bMarks[start] + state.tShift[start], state.eMarks[start]):
-            return False
-        if not silent:
-            state.line = start + 1
-        return True
-
-    return line
 
 
 def _limits(state: StateBlock, start: int, _end: int, silent: bool) -> bool:

@@ -13,14 +13,15 @@ _BLOCK_HEADER = re.compile(r"[|>][-+\d]*[ \t]*(?:#.*)?\s*\n\s*\Z")
 
 def as_scalar(text: str, slot: Slot, value: str) -> str:
     before = text[slot.block.start : slot.segment.start]
-    quote = before.rstrip(" ")[-1:]
+    is_toml = text.startswith("+++")
+    if not is_toml and _BLOCK_HEADER.search(before[-200:]):
+        return value
+    quote = before.rstrip()[-1:]
     if quote == '"':
         return _KEPT_ESCAPE.sub(lambda found: found[1] or f"\\{found[0]}", value)
     if quote == "'":
-        is_toml = text.startswith("+++")  # whose literal strings have no escapes at all
+        # TOML's literal strings have no escapes at all.
         return value.replace("'", "’") if is_toml else re.sub("''?", "''", value)
-    if _BLOCK_HEADER.search(before[-200:]):
-        return value
     one_line = " ".join(value.split())
     in_flow = text[slot.segment.end : slot.block.end].lstrip(" ")[:1] in ",]}"
     return value if _is_plain(one_line, in_flow=in_flow) else json.dumps(one_line, ensure_ascii=False)

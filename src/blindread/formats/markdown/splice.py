@@ -7,9 +7,12 @@ from dataclasses import replace
 from functools import cached_property
 from urllib.parse import unquote
 
+import regex
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from blindread.errors import ReplyError
+from blindread.formats.markdown.front_matter import with_language
 from blindread.formats.markdown.scalars import as_scalar
 from blindread.formats.splice import Slot, Splicer
 from blindread.text.document import Mask
@@ -30,9 +33,11 @@ _ADDRESS = re.compile(
       | \b(?:src|href|poster) \s*=\s* ["']([^"']+)""",
     re.VERBOSE | re.MULTILINE,
 )
-_BLOCK_MARKER = r"(?:#{1,6}|[-+*]|\d{1,9}[.)])(?!\S)|>|```|~~~|\$\$|:::|[-=_*][-=_* \t]*$|\[[^\]\n]*\]:"
+_BLOCK_MARKER = r"(?:#{1,6}|[-+*:]|\d{1,9}[.)])(?!\S)|>|```|~~~|\$\$|:::|[-=_*][-=_* \t]*$|\[[^\]\n]*\]:"
 _STARTS_A_BLOCK = re.compile(_BLOCK_MARKER, re.MULTILINE)
 _BREAK_BEFORE_A_BLOCK = re.compile(rf"[ \t]*\n[ \t]*(?={_BLOCK_MARKER}|[|:][-|: ]+$)", re.MULTILINE)
+_BLANK_LINES = re.compile(r"\n\s*\n")
+_HARD_BREAK = re.compile(r"\\| {2,}")
 
 
 class MarkdownSplicer(Splicer):
@@ -44,6 +49,9 @@ class MarkdownSplicer(Splicer):
 
     def literal(self, mask: Mask) -> str:
         raw = super().literal(mask)
+        first = self.document.blocks[0]
+        if self.lang and first.kind == "meta" and mask.end <= first.end:
+            raw = with_language(raw, self.lang)
         return _ADDRESS.sub(self._relinked, raw) if self.links and not mask.shown.strip() else raw
 
     def _relinked(self, found: re.Match[str]) -> str:
@@ -54,6 +62,7 @@ class MarkdownSplicer(Splicer):
     def fit(self, slot: Slot, reply: str) -> str:
         if slot.block.kind == "meta":
             return as_scalar(self.text, slot, super().fit(slot, reply))
+        reply = _with_hard_breaks(slot, _BLANK_LINES.sub("\n", reply))
         self._check_markup(slot, reply)
         reply = _BREAK_BEFORE_A_BLOCK.sub(" ", reply)
         if slot.block.kind == "table":
@@ -104,15 +113,30 @@ class MarkdownSplicer(Splicer):
         return slugs
 
 
+def _with_hard_breaks(slot: Slot, reply: str) -> str:
+    """The mark of a line break is one only at the end of a line, however the writer has wrapped the text."""
+    for token, literal in slot.template.literals.items():
+        if _HARD_BREAK.fullmatch(literal):
+            before, _, after = reply.partition(token)
+            reply = (
+                f"{before.rstrip()}{token}\n{after.lstrip()}" if before.strip() and after.strip() else before + after
+            )
+    return reply
+
+
 def _as_read(slot: Slot, text: str) -> str:
     return TOKEN.sub(lambda token: slot.template.masks[token[0]].shown, text)
 
 
 def _slug(heading: str) -> str:
     """As GitHub and most site generators make it."""
-    return re.sub(r"[^\w\- ]", "", heading.strip().lower()).replace(" ", "-")
+    words = "".join(token.content for token in _inline_tokens(heading.strip()))
+    return regex.sub(r"[^\w\- ]", "", words.lower()).replace(" ", "-")
 
 
 def _markup(text: str) -> Counter[str]:
-    tokens = (child for token in _INLINE.parseInline(text) for child in token.children or ())
-    return Counter(_MARKUP[token.type] for token in tokens if token.type in _MARKUP)
+    return Counter(_MARKUP[token.type] for token in _inline_tokens(text) if token.type in _MARKUP)
+
+
+def _inline_tokens(text: str) -> Iterator[Token]:
+    return (child for token in _INLINE.parseInline(text) for child in token.children or ())

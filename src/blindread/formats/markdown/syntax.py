@@ -8,8 +8,23 @@ from markdown_it.common.html_re import attr_name, close_tag, open_tag
 SHORTCODE = r"(?:\{\{[<%](?:(?!\{\{|[>%]\}\})[\s\S])*+[>%]\}\}|\{%(?:(?!\{%|%\})[\s\S])*+%\})"
 """Hugo's `{{< … >}}` and `{{% … %}}`, and Liquid's `{% … %}`."""
 
+_OF_CODE = "highlight|code|codeblock|code-block|code-toggle|mermaid|math|katex"
+CODE_SHORTCODE = rf"""(?x:
+    (?:\{{\{{[<%]|\{{%-?) \s*+ (?P<shortcode>{_OF_CODE}) (?![\w-])
+    (?: (?! (?:\{{\{{[<%]|\{{%-?) \s*+ (?:/\s*+|end)? (?P=shortcode) (?![\w-]) ) [\s\S] )*+
+    (?: \{{\{{[<%] \s*+ / \s*+ (?P=shortcode) \s*+ [>%]\}}\}} | \{{%-? \s*+ end(?P=shortcode) \s*+ -?%\}} )
+)"""
+"""A pair of shortcodes, with the code between them."""
+
+ATTRIBUTES = r"\{(?::|[ \t]*+(?:[.#][A-Za-z]|data-|[\w-]++=))[^{}\r\n]*+\}"
+"""`{: .wide}`, `{ #id }` and `{width=50%}`."""
+
+ADMONITION = r"""(?x:
+      (?: !!! | \?\?\?\+? ) [ ]? [A-Za-z][\w-]*+ (?: [ ]inline (?:[ ]end)? )? (?=[ \t]*$)
+    | (?: !!! | \?\?\?\+? | ===[!+]{0,2} ) [\w -]*+ (?<=[ ]) " .* "
+)"""
+"""The line that opens one of MkDocs' boxes or tabs."""
+
 # Templates and JSX put things into attributes that CommonMark does not allow there.
 _TEMPLATED_TAG = rf"""<[A-Za-z][\w.-]*+\s++{attr_name}=(?:"[^"]*+"|'[^']*+'|[^<>"'])*+>"""
 TAG = f"(?:{open_tag}|{close_tag}|{_TEMPLATED_TAG})"
-
-LINE_END = r"(?:\r\n|\r(?!\n)|\n)"
