@@ -1,9 +1,23 @@
 """What every kind of seat offers to the runner."""
 
+import asyncio
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Generic, Self, TypeVar
 
 from blindread.calls.request import Completion, Request
+from blindread.errors import SeatError, UsageError
+from blindread.log.store import Store
+
+T = TypeVar("T")
+
+
+class UnfinishedError(SeatError):
+    """A reply that was refused or cut off, and is paid for all the same."""
+
+    def __init__(self, message: str, spent: Completion) -> None:
+        super().__init__(message)
+        self.spent = spent
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,7 +25,7 @@ class SeatSpec:
     """A seat, parsed. It never holds a key, only the name of the variable that does."""
 
     kind: str
-    """`builtin`, `command`, `inbox`, `compatible`, or a provider's name."""
+    """What stands before the colon."""
     model: str = ""
     """The model; for `command` the command line, for `inbox` the name, for `builtin` an optional encoder folder."""
     effort: str | None = None
@@ -32,6 +46,23 @@ class Seat(ABC):
     def __init__(self, spec: SeatSpec) -> None:
         self.spec = spec
 
+    @classmethod
+    def parse(cls, kind: str, rest: str) -> SeatSpec:
+        """Read what a person wrote after `KIND:`. Raises `UsageError`."""
+        if not rest:
+            raise UsageError(f"the seat {kind}: needs a name after its colon.")
+        return SeatSpec(kind, rest)
+
+    @classmethod
+    def pin(cls, rest: str) -> str:
+        """What follows `KIND:`, in a form that works from any folder."""
+        return rest
+
+    @classmethod
+    def open(cls, spec: SeatSpec, store: Store) -> Self:
+        """Most seats have no use for the store."""
+        return cls(spec)
+
     @property
     def revision(self) -> str:
         """Changes when the same spec would answer differently, so that earlier replies are not reused."""
@@ -50,3 +81,28 @@ class Seat(ABC):
 
     async def close(self) -> None:  # noqa: B027 (most seats hold nothing)
         """Release connections and models."""
+
+
+class LoadingSeat(Seat, Generic[T]):
+    """A seat that answers through something slow to make: a model, or a client with its SDK."""
+
+    def __init__(self, spec: SeatSpec) -> None:
+        super().__init__(spec)
+        self._loaded: T | None = None
+        self._loading = asyncio.Lock()
+
+    @abstractmethod
+    async def load(self) -> T:
+        """Raises `SeatUnavailableError`."""
+
+    async def loaded(self) -> T:
+        async with self._loading:
+            if self._loaded is None:
+                self._loaded = await self.load()
+            return self._loaded
+
+    async def prepare(self) -> None:
+        await self.loaded()
+
+    async def close(self) -> None:
+        self._loaded = None

@@ -1,6 +1,7 @@
 """`command:PROGRAM ARGS`: a new process for each request, started in an empty folder."""
 
 import asyncio
+import codecs
 import json
 import os
 import shlex
@@ -16,69 +17,89 @@ from blindread.calls.request import Completion, Request
 from blindread.errors import SeatError, SeatUnavailableError, UsageError
 from blindread.seats.base import Seat
 from blindread.seats.secrets import redact
+from blindread.text.given import as_path
 
 MOST_OUTPUT = 16 * 2**20
+_LONGEST_QUOTE = 300
 
 # These would tell a blind reader where the documents and the log are, or what is in them.
-_HIDDEN = ("PWD", "OLDPWD", "BLINDREAD_STORE", "BLINDREAD_CONFIG", "BLINDREAD_PERSONA", "BLINDREAD_GLOSSARY")
-
-
-def split_command(line: str) -> list[str]:
-    """A command line's words, as a shell would split them. Nothing is expanded."""
-    try:
-        words = shlex.split(line.replace("\\", "\\\\") if sys.platform == "win32" else line)
-    except ValueError as error:
-        raise UsageError(f"cannot read the seat's command {line!r}: {error}. Check its quotes.") from None
-    if not words or not words[0]:
-        raise UsageError("a command: seat needs a program, as in 'command:python reviewer.py'.")
-    return words
-
-
-def pin_paths(line: str) -> str:
-    """Spell out the words that name files here, which would not be found from the empty folder."""
-
-    def pinned(word: str) -> str:
-        is_file = ("." in word or os.sep in word) and os.path.isfile(os.path.expanduser(word))  # noqa: PTH111, PTH113
-        return str(Path(word).expanduser().absolute()) if is_file else word
-
-    return shlex.join(map(pinned, split_command(line)))
+_HIDDEN = (
+    "PWD",
+    "OLDPWD",
+    "BLINDREAD_STORE",
+    "BLINDREAD_TOKEN",
+    "BLINDREAD_CONFIG",
+    "BLINDREAD_PERSONA",
+    "BLINDREAD_GLOSSARY",
+)
 
 
 class CommandSeat(Seat):
     concurrency = 4
 
+    @classmethod
+    def pin(cls, rest: str) -> str:
+        return shlex.join(map(_pinned, _split(rest)))
+
     async def answer(self, request: Request) -> Completion:
         words = shlex.split(self.spec.model)
         # Files, not pipes: a child that outlives the program would hold a pipe open.
-        with (
-            tempfile.TemporaryDirectory(prefix="blindread-", ignore_cleanup_errors=True) as folder,
-            tempfile.TemporaryFile() as given,
-            tempfile.TemporaryFile() as output,
-            tempfile.TemporaryFile() as errors,
-        ):
-            given.write(json.dumps(request.as_json()).encode() + b"\n")
-            given.seek(0)
-            try:
-                process = await asyncio.create_subprocess_exec(
-                    *words,
-                    stdin=given,
-                    stdout=output,
-                    stderr=errors,
-                    cwd=folder,
-                    env={name: value for name, value in os.environ.items() if name not in _HIDDEN},
-                    start_new_session=True,
-                )
-            except OSError as error:
-                raise SeatUnavailableError(f"cannot run {words[0]}: {error.strerror}. Check its path.") from None
-            try:
-                await _wait(process, output, errors)
-            finally:
-                _kill_tree(process.pid)
-                await process.wait()
-            if process.returncode:
-                said = redact(" ".join(_text(errors).split()))[-300:]
-                raise SeatError(f"the command exited with status {process.returncode}{': ' if said else ''}{said}")
-            return Completion(_text(output), model=Path(words[0]).name)
+        try:
+            with (
+                tempfile.TemporaryDirectory(prefix="blindread-", ignore_cleanup_errors=True) as folder,
+                tempfile.TemporaryFile() as given,
+                tempfile.TemporaryFile() as output,
+                tempfile.TemporaryFile() as errors,
+            ):
+                given.write(json.dumps(request.as_json()).encode() + b"\n")
+                given.seek(0)
+                if status := await _run(words, folder, given, output, errors):
+                    raise SeatError(_failure(status, _content(errors) or _content(output)))
+                return Completion(_reply(_content(output)), model=Path(words[0]).name)
+        except OSError as error:
+            raise SeatError(f"cannot use a temporary file: {error.strerror}. Free some space, or set TMPDIR.") from None
+
+
+def _split(line: str) -> list[str]:
+    """A command line's words, as a shell would split them. Nothing is expanded."""
+    try:
+        words = shlex.split(line.replace("\\", "\\\\") if sys.platform == "win32" else line)
+    except ValueError as error:
+        raise UsageError(f"cannot read the seat's command {line!r}: {error}. Check its quotes.") from None
+    if not words[0]:
+        raise UsageError("a command: seat needs a program, as in 'command:python reviewer.py'.")
+    return words
+
+
+def _pinned(word: str) -> str:
+    """Spell out a word, or an `--option=` value, that names a file here. The empty folder would not have it."""
+    option, equals, name = word.partition("=") if word.startswith("-") else ("", "", word)
+    path = as_path(name)
+    is_file = ("." in name or os.sep in name) and os.path.isfile(path)  # noqa: PTH113 (a long word makes Path raise)
+    return f"{option}{equals}{path.absolute()}" if is_file else word
+
+
+async def _run(words: list[str], folder: str, given: IO[bytes], output: IO[bytes], errors: IO[bytes]) -> int:
+    """The exit status. However this ends, neither the program nor its children outlive it."""
+    try:
+        process = await asyncio.create_subprocess_exec(
+            *words,
+            stdin=given,
+            stdout=output,
+            stderr=errors,
+            cwd=folder,
+            env={name: value for name, value in os.environ.items() if name not in _HIDDEN},
+            start_new_session=True,
+        )
+    except OSError as error:
+        advice = "Check its path, or name its interpreter first."
+        raise SeatUnavailableError(f"cannot run {words[0]}: {error.strerror}. {advice}") from None
+    try:
+        await _wait(process, output, errors)
+    finally:
+        _kill_tree(process.pid)
+        status = await process.wait()
+    return status
 
 
 async def _wait(process: asyncio.subprocess.Process, *outputs: IO[bytes]) -> None:
@@ -97,6 +118,20 @@ def _kill_tree(pid: int) -> None:
             os.killpg(pid, signal.SIGKILL)
 
 
-def _text(file: IO[bytes]) -> str:
+def _content(file: IO[bytes]) -> bytes:
     file.seek(0)
-    return file.read().decode("utf-8-sig", errors="replace")
+    return file.read()
+
+
+def _failure(status: int, printed: bytes) -> str:
+    ending = f"exited with status {status}" if status > 0 else f"was ended by signal {-status}"
+    said = redact(" ".join(printed.decode(errors="replace").split()))[-_LONGEST_QUOTE:]
+    return f"the command {ending}: {said}" if said else f"the command {ending}"
+
+
+def _reply(printed: bytes) -> str:
+    """Never a guess: the bytes of another encoding would end up as damage in a translation."""
+    try:
+        return printed.decode("utf-16" if printed.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise SeatError("the command's reply is not UTF-8. Have it print UTF-8, or escape its JSON to ASCII.") from None

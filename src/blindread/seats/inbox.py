@@ -1,5 +1,7 @@
 """`inbox:NAME`: a person or an outside agent, who takes requests from the store and answers in their own time."""
 
+from typing import Self
+
 from blindread.calls.request import Completion, Request
 from blindread.errors import AwaitingAnswerError
 from blindread.log import inbox
@@ -14,6 +16,10 @@ class InboxSeat(Seat):
     def __init__(self, spec: SeatSpec, store: Store) -> None:
         super().__init__(spec)
         self._store = store
+
+    @classmethod
+    def open(cls, spec: SeatSpec, store: Store) -> Self:
+        return cls(spec, store)
 
     async def answer(self, request: Request) -> Completion:
         reply = inbox.answer_to(self._store, request.id)

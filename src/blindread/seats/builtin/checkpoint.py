@@ -1,14 +1,12 @@
 """Which encoder was tuned, what training added to it, and where the converted copy is kept."""
 
 import hashlib
-import os
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from platformdirs import user_cache_path
-
 from blindread.errors import SeatUnavailableError
+from blindread.seats.machine import cache_folder
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +56,7 @@ def encoder_name() -> str:
 
 def converted_folder() -> Path:
     """Where the converted encoder is, or will be."""
-    root = os.environ.get("BLINDREAD_CACHE") or user_cache_path("blindread", appauthor=False)
-    return Path(root).expanduser() / encoder_name()
+    return cache_folder() / encoder_name()
 
 
 def is_converted(folder: Path) -> bool:

@@ -1,7 +1,6 @@
 """The converted encoder: token ids in, one vector per token out."""
 
 import logging
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from blindread.seats.builtin.tokens import END, START
+from blindread.seats.machine import usable_cores
 
 _log = logging.getLogger(__name__)
 
@@ -23,7 +23,7 @@ class Encoder:
     """Runs one sequence per core. That needs no padding, and does not stall when the cores are shared."""
 
     def __init__(self, folder: Path) -> None:
-        self._threads = min(_usable_cores(), _MOST_THREADS)
+        self._threads = min(usable_cores(), _MOST_THREADS)
         self._model = _on_gpu(folder) or ctranslate2.Encoder(str(folder), inter_threads=self._threads, intra_threads=1)
 
     def encode(self, sequences: Sequence[list[int]]) -> list[Vectors]:
@@ -52,7 +52,3 @@ def _forward(model: ctranslate2.Encoder, ids: list[int]) -> Vectors:
         states = states.to_device(ctranslate2.Device.cpu)
     rows: Vectors = np.array(states, dtype=np.float32)[0]
     return rows
-
-
-def _usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -10,7 +10,8 @@ from blindread.seats.builtin.checkpoint import THRESHOLDS_PATH
 from blindread.seats.builtin.quotes import context_of, quote_spans
 from blindread.seats.builtin.scorer import Scorer
 from blindread.seats.builtin.wording import wording_in
-from blindread.seats.builtin.words import Span, primary_language
+from blindread.seats.builtin.words import Span
+from blindread.text.language import primary
 
 _log = logging.getLogger(__name__)
 
@@ -50,9 +51,9 @@ class Reviewer:
                 )
         return max(self._thresholds.values())
 
-    def review(self, text: str, lang: str, notes_in: str, abandoned: Callable[[], bool] = lambda: False) -> Reply:
+    def review(self, text: str, lang: str, notes_in: str, abandoned: Callable[[], bool]) -> Reply:
         """Review `text`. Raises `InterruptedError` soon after `abandoned()` turns true."""
-        language = primary_language(lang)
+        language = primary(lang)
         threshold = self.threshold(language)
         odd: list[Span] = []
         judged = False
@@ -63,7 +64,7 @@ class Reviewer:
             if score > threshold:
                 odd.append(word)
 
-        wording = wording_in(primary_language(notes_in))
+        wording = wording_in(primary(notes_in))
         notes = [
             Note(
                 quote=text[start:end],

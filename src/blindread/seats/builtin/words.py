@@ -53,8 +53,3 @@ def judged_words(block: Block, token_ends: Collection[int], language: str) -> li
         return not word[0].isupper() or language in _NOUNS_CAPITALISED or bool(_SENTENCE_START.match(text, start))
 
     return [word for word in words if is_judged(*word)]
-
-
-def primary_language(tag: str) -> str:
-    """`pt` for `pt-BR`."""
-    return tag.replace("_", "-").partition("-")[0].lower()

@@ -1,6 +1,5 @@
 """`local:MODEL`: a generative model that llama.cpp runs in this process."""
 
-from blindread.seats.local.names import pin_path
 from blindread.seats.local.seat import LocalSeat
 
-__all__ = ["LocalSeat", "pin_path"]
+__all__ = ["LocalSeat"]

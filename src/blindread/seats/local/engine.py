@@ -1,7 +1,6 @@
 """One GGUF model in llama.cpp, called as a library."""
 
 import ctypes
-import os
 import signal
 import tempfile
 import threading
@@ -14,6 +13,7 @@ import xllamacpp
 
 from blindread.calls.request import Completion, Request
 from blindread.errors import SeatError, SeatUnavailableError
+from blindread.seats.machine import usable_cores
 
 Chunk = dict[str, Any]
 
@@ -92,8 +92,7 @@ def _parameters(path: Path, context: int) -> Any:
 
 def _physical_cores() -> int:
     """An estimate on the low side, since threads that wait for each other are slow when they share a core."""
-    logical = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return max(1, logical // 2)
+    return max(1, usable_cores() // 2)
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from blindread.errors import UsageError
-from blindread.seats.builtin.checkpoint import converted_folder
+from blindread.seats.machine import cache_folder
 from blindread.text.given import as_path
 
 _SUFFIX = ".gguf"
@@ -20,8 +20,8 @@ class HubModel:
 
     @property
     def converted(self) -> Path:
-        """Where its conversion is, or will be: in the cache that also holds the `builtin` encoder."""
-        return converted_folder().parent / "local" / f"{self.repo}-Q8_0{_SUFFIX}"
+        """Where its conversion is, or will be."""
+        return cache_folder() / "local" / f"{self.repo}-Q8_0{_SUFFIX}"
 
 
 def locate(name: str) -> Path | HubModel:
@@ -34,9 +34,3 @@ def locate(name: str) -> Path | HubModel:
             f"cannot read the seat local:{name}. Write local:PATH.gguf, local:OWNER/REPO:FILE.gguf or local:OWNER/REPO."
         )
     return HubModel(found["repo"], found["file"])
-
-
-def pin_path(name: str) -> str:
-    """The same name, in a form that works from any folder."""
-    model = locate(name)
-    return str(model) if isinstance(model, Path) else name

@@ -2,16 +2,17 @@
 
 import asyncio
 import os
-import threading
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from blindread.calls.request import Completion, Request
 from blindread.errors import SeatError, SeatUnavailableError
-from blindread.seats.base import Seat, SeatSpec
+from blindread.seats.base import LoadingSeat, SeatSpec
 from blindread.seats.local.names import locate
 from blindread.seats.local.provision import provide_model
+from blindread.seats.machine import in_thread
 
 if TYPE_CHECKING:
     from blindread.seats.local.engine import Engine
@@ -21,7 +22,7 @@ _CONTEXTS = range(256, 2**24 + 1)
 _EXTRA = ("xllamacpp", "gguf")
 
 
-class LocalSeat(Seat):
+class LocalSeat(LoadingSeat["Engine"]):
     """Fills any role that needs no image, and sends nothing anywhere."""
 
     concurrency = 1
@@ -30,8 +31,11 @@ class LocalSeat(Seat):
     def __init__(self, spec: SeatSpec) -> None:
         super().__init__(spec)
         self._model = locate(spec.model)
-        self._engine: Engine | None = None
-        self._loading = asyncio.Lock()
+
+    @classmethod
+    def pin(cls, rest: str) -> str:
+        model = locate(rest)
+        return str(model) if isinstance(model, Path) else rest
 
     @property
     def revision(self) -> str:
@@ -42,33 +46,20 @@ class LocalSeat(Seat):
             status = None  # Preparing reports it.
         return f"{status.st_size}-{status.st_mtime_ns}" if status else ""
 
-    async def prepare(self) -> None:
-        await self._loaded()
+    async def load(self) -> "Engine":
+        if not all(map(find_spec, _EXTRA)):
+            raise SeatUnavailableError("local: seats need an extra. Run: pip install 'blindread[local]'")
+        context = _context()
+        return await asyncio.to_thread(_load, await provide_model(self._model), context)
 
     async def answer(self, request: Request) -> Completion:
         if request.images:
             raise SeatError("a local: seat cannot see images. Name a model that can, such as one served by Ollama.")
-        engine = await self._loaded()
-        abandoned = threading.Event()
-        try:
-            return await asyncio.to_thread(engine.complete, request, abandoned.is_set)
-        finally:
-            abandoned.set()  # A thread cannot be cancelled, only asked to stop.
+        engine = await self.loaded()
+        return await in_thread(partial(engine.complete, request))
 
     def price(self, input_tokens: int, output_tokens: int) -> float:
         return 0.0
-
-    async def close(self) -> None:
-        self._engine = None
-
-    async def _loaded(self) -> "Engine":
-        async with self._loading:
-            if self._engine is None:
-                if not all(map(find_spec, _EXTRA)):
-                    raise SeatUnavailableError("local: seats need an extra. Run: pip install 'blindread[local]'")
-                context = _context()
-                self._engine = await asyncio.to_thread(_load, await provide_model(self._model), context)
-            return self._engine
 
 
 def _context() -> int:

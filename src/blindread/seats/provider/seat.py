@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from blindread.calls.request import Completion, Request
 from blindread.errors import SeatUnavailableError
-from blindread.seats.base import Seat, SeatSpec
-from blindread.seats.provider import pricing
+from blindread.seats.base import LoadingSeat, SeatSpec
+from blindread.seats.provider import names, pricing
 from blindread.seats.provider.catalog import PROVIDERS
 from blindread.seats.provider.endpoint import Endpoint, locate
 
@@ -18,35 +18,31 @@ if TYPE_CHECKING:
 _IMPORTING = threading.Lock()
 
 
-class ProviderSeat(Seat):
+class ProviderSeat(LoadingSeat["Client"]):
     """A model behind one of the `PROVIDERS`."""
 
     def __init__(self, spec: SeatSpec) -> None:
         super().__init__(spec)
         self.concurrency = PROVIDERS[spec.kind].concurrency
-        self._client: Client | None = None
-        self._preparing = asyncio.Lock()
 
-    async def prepare(self) -> None:
-        await self._prepared()
+    @classmethod
+    def parse(cls, kind: str, rest: str) -> SeatSpec:
+        return names.parse(kind, rest)
+
+    async def load(self) -> "Client":
+        return await asyncio.to_thread(self._build, locate(self.spec))
 
     async def answer(self, request: Request) -> Completion:
-        client = await self._prepared()
+        client = await self.loaded()
         return await client.ask(request)
 
     def price(self, input_tokens: int, output_tokens: int) -> float | None:
         return pricing.estimate(self.spec, input_tokens, output_tokens)
 
     async def close(self) -> None:
-        client, self._client = self._client, None
-        if client:
-            await client.close()
-
-    async def _prepared(self) -> "Client":
-        async with self._preparing:
-            if self._client is None:
-                self._client = await asyncio.to_thread(self._build, locate(self.spec))
-            return self._client
+        if self._loaded:
+            await self._loaded.close()
+        await super().close()
 
     def _build(self, endpoint: Endpoint) -> "Client":
         try:
