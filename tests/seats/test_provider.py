@@ -11,12 +11,14 @@ from email.utils import format_datetime
 
 import pytest
 
+import blindread
 from blindread.calls.request import Image, Request
 from blindread.errors import SeatBusyError, SeatError, SeatUnavailableError
-from blindread.seats.base import SeatSpec
+from blindread.seats.base import SeatSpec, UnfinishedError
 from blindread.seats.provider import PROVIDERS, ProviderSeat
 from blindread.seats.provider.endpoint import locate
 from blindread.seats.provider.truncation import was_truncated
+from tests.fakes import put
 from tests.loopback import Loopback, Reply
 
 KEY = "sk-planted-0123456789"
@@ -38,7 +40,7 @@ every_kind = pytest.mark.parametrize("kind", PROVIDERS)
 
 @pytest.fixture(autouse=True)
 def environment(monkeypatch):
-    prefixes = (*(f"{kind.upper()}_" for kind in PROVIDERS), "GEMINI_", "BLINDREAD_")
+    prefixes = (*(f"{kind.upper()}_" for kind in PROVIDERS), "GEMINI_")
     for name in list(os.environ):
         if name.startswith(prefixes) or name.upper().endswith("_PROXY"):
             monkeypatch.delenv(name)
@@ -244,9 +246,9 @@ FAILURES = [
     (Reply(raw={"error": {"code": "insufficient_quota"}}), SeatUnavailableError, "credit"),
     (Reply(raw={"choices": [{"error": {"code": 429, "message": "upstream"}}]}), SeatBusyError, "rate limited"),
     (Reply(raw={"error": {"code": 400, "message": "No", "metadata": {"raw": "the cause"}}}), SeatError, "the cause"),
-    (Reply("Öffne das", finish="length"), SeatError, "cut off"),
-    (Reply("I will not.", finish="refusal"), SeatError, "refused"),
-    (Reply(finish="filter"), SeatError, "filter"),
+    (Reply("Öffne das", finish="length"), UnfinishedError, "cut off"),
+    (Reply("I will not.", finish="refusal"), UnfinishedError, "refused"),
+    (Reply(finish="filter"), UnfinishedError, "filter"),
 ]
 
 
@@ -270,13 +272,13 @@ def finished(kind, reason):
 @pytest.mark.parametrize(
     ("kind", "reason", "expected", "cause"),
     [
-        ("anthropic", "model_context_window_exceeded", SeatError, "cut off"),
+        ("anthropic", "model_context_window_exceeded", UnfinishedError, "cut off"),
         ("anthropic", "pause_turn", SeatBusyError, "partway"),
-        ("compatible", "MAX_TOKENS", SeatError, "cut off"),
-        ("compatible", "sensitive", SeatError, "filter"),
-        ("google", "LANGUAGE", SeatError, "LANGUAGE"),
+        ("compatible", "MAX_TOKENS", UnfinishedError, "cut off"),
+        ("compatible", "sensitive", UnfinishedError, "filter"),
+        ("google", "LANGUAGE", UnfinishedError, "LANGUAGE"),
         ("google", "OTHER", SeatBusyError, "partway"),
-        ("openai", "max_messages", SeatError, "cut off"),
+        ("openai", "max_messages", UnfinishedError, "cut off"),
     ],
 )
 def test_a_reply_that_did_not_end_of_itself_is_a_failure(server, kind, reason, expected, cause):
@@ -438,6 +440,15 @@ def test_a_price_needs_no_key():
 
 def test_an_unknown_model_answers_at_an_unknown_cost(server):
     assert ask(spec_for(server, "openai", model="unheard-of")).cost is None
+
+
+def test_a_reply_that_is_cut_off_is_counted_in_the_cost(server, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", KEY)
+    server.answer = lambda _: Reply("Öffne das", finish="length", input_tokens=700)
+    seat = f"anthropic:{MODELS['anthropic']}@{server.url}"
+    report = blindread.review(put("a.md", "The pump starts."), reviewers=[seat], lang="en")
+    assert (report.status, report.usage.input_tokens) == ("incomplete", 700)
+    assert report.usage.cost > 0
 
 
 def test_what_openrouter_bills_is_the_cost(server):

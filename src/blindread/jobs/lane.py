@@ -11,7 +11,7 @@ from blindread.errors import AwaitingAnswerError, SeatBusyError, SeatError, Seat
 from blindread.jobs.limiter import Limiter
 from blindread.log.report import Usage
 from blindread.log.store import Store
-from blindread.seats.base import Seat, SeatSpec
+from blindread.seats.base import Seat, SeatSpec, UnfinishedError
 
 ATTEMPTS = 6
 FIRST_BACKOFF_SECONDS = 0.4
@@ -97,6 +97,9 @@ class Lane:
             except AwaitingAnswerError as waiting:
                 self.usage += Usage(calls=int(waiting.posted))
                 raise
+            except UnfinishedError as unfinished:
+                self._count(unfinished.spent)
+                raise
             except SeatBusyError as busy:
                 if busy.rate_limited:
                     self._limiter.rate_limited(sent_at)
@@ -105,10 +108,13 @@ class Lane:
                 raise
             self._limiter.succeeded()
         self._failures_in_a_row = 0
+        self._count(completion)
+        return completion
+
+    def _count(self, completion: Completion) -> None:
         self.usage += Usage(
             reused=int(self.seat.deferred),
             input_tokens=completion.input_tokens,
             output_tokens=completion.output_tokens,
             cost=completion.cost,
         )
-        return completion

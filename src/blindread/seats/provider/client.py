@@ -40,9 +40,11 @@ class Client:
             exchange = watch()
             try:
                 response = await self._send(request, options)
-                failures.check_finished(response, self._endpoint)
-                self._check_read_whole(request, response)
-                return self._completion(response, self._effort(exchange) if Option.EFFORT in options else None)
+                effort = self._effort(exchange) if Option.EFFORT in options else None
+                completion = self._completion(response, effort)
+                failures.check_finished(response, completion, self._endpoint)
+                self._check_read_whole(request, completion)
+                return completion
             except SeatError:
                 raise
             except Exception as error:
@@ -75,8 +77,8 @@ class Client:
             self._notify(f"{refused.notice} ({self._endpoint.quote(words)})")
         return refused is not None
 
-    def _check_read_whole(self, request: Request, response: ModelResponse) -> None:
-        read = response.usage.input_tokens
+    def _check_read_whole(self, request: Request, completion: Completion) -> None:
+        read = completion.input_tokens
         if PROVIDERS[self._spec.kind].self_hosted and was_truncated(request.system + request.prompt, read):
             raise SeatError(
                 f"the prompt was truncated: the server read only {read:,} tokens of it. "

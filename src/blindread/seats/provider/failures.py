@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from pydantic_ai import exceptions as ai
 from pydantic_ai.messages import ModelResponse
 
+from blindread.calls.request import Completion
 from blindread.errors import SeatBusyError, SeatError, SeatUnavailableError
+from blindread.seats.base import UnfinishedError
 from blindread.seats.provider.bodies import error_words
 from blindread.seats.provider.endpoint import Endpoint
 from blindread.seats.provider.wire import Exchange
@@ -112,15 +114,17 @@ def _retry_after(error: ai.ModelHTTPError) -> float | None:
     return float(header) if error.retry_after is None and re.fullmatch(r"\d+\.\d+", header) else error.retry_after
 
 
-def check_finished(response: ModelResponse, endpoint: Endpoint) -> None:
+def check_finished(response: ModelResponse, spent: Completion, endpoint: Endpoint) -> None:
     """Raise unless the model said all that it meant to."""
     details = response.provider_details or {}
     reasons = {str(reason).lower() for reason in (response.finish_reason, details.get("finish_reason"))}
     if reasons & _REFUSED:
         why = details.get("refusal") or details.get("block_reason") or details.get("finish_reason") or "no reason given"
-        raise SeatError(f"the model refused, or a content filter stopped its reply: {endpoint.quote(str(why))}")
+        said = endpoint.quote(str(why))
+        raise UnfinishedError(f"the model refused, or a content filter stopped its reply: {said}", spent)
     if reasons & _CUT_OFF:
-        raise SeatError("the reply was cut off at the model's length limit: try a lower effort or another model")
+        advice = "try a lower effort, a lower --section-size or another model"
+        raise UnfinishedError(f"the reply was cut off at the model's length limit: {advice}", spent)
     if reasons & _BROKEN_OFF:
         raise SeatBusyError("the provider failed partway through the reply")
     if response.finish_reason is None and not response.text:
