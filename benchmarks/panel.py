@@ -17,7 +17,7 @@ from typing import Any
 
 import blindread
 from blindread import PanelReport
-from blindread.log.panel import Divergence
+from blindread.log.events import Divergence
 
 Row = dict[str, Any]
 

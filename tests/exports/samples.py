@@ -1,6 +1,7 @@
 """Reports to export, built by hand."""
 
-from blindread.log.panel import Divergence, PanelReport, Reading, Stage, TierAtStage
+from blindread.log.events import Divergence, Reading
+from blindread.log.panel import PanelReport, Stage, TierAtStage
 from blindread.log.plans import Mark
 from blindread.log.report import (
     Correction,

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from blindread.api.answering import inbox_answer, inbox_list
     from blindread.api.calibrating import acalibrate, calibrate
     from blindread.api.correcting import acorrect, correct
     from blindread.api.erasing import erase
@@ -15,13 +16,13 @@ if TYPE_CHECKING:
     from blindread.api.paneling import apanel, panel
     from blindread.api.projects import init
     from blindread.api.reading import aread, read
-    from blindread.api.records import inbox_answer, inbox_list, runs, show
+    from blindread.api.records import runs, show
     from blindread.api.reviewing import aresume, areview, resume, review
     from blindread.api.working import cancel
     from blindread.api.writing import awrite, write
     from blindread.calibration.report import Calibration
     from blindread.jobs.files import Text
-    from blindread.log.erased import Erasure
+    from blindread.log.erasure import Erasure
     from blindread.log.panel import PanelReport
     from blindread.log.report import Note, ReadReport, Report, WriteReport
 
@@ -70,13 +71,14 @@ _HOMES = {
     "api.paneling": ("apanel", "panel"),
     "api.projects": ("init",),
     "api.reading": ("aread", "read"),
-    "api.records": ("inbox_answer", "inbox_list", "runs", "show"),
+    "api.answering": ("inbox_answer", "inbox_list"),
+    "api.records": ("runs", "show"),
     "api.reviewing": ("aresume", "areview", "resume", "review"),
     "api.working": ("cancel",),
     "api.writing": ("awrite", "write"),
     "calibration.report": ("Calibration",),
     "jobs.files": ("Text",),
-    "log.erased": ("Erasure",),
+    "log.erasure": ("Erasure",),
     "log.panel": ("PanelReport",),
     "log.report": ("Note", "ReadReport", "Report", "WriteReport"),
 }

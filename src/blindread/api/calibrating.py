@@ -9,6 +9,7 @@ from blindread.api.options import Options, blocking, driver_for
 from blindread.calibration.intervals import rate
 from blindread.calibration.report import Calibration
 from blindread.errors import UsageError
+from blindread.jobs import calibrate as job
 from blindread.jobs.files import Source
 from blindread.log import records
 from blindread.log.plans import Reviewing
@@ -41,8 +42,6 @@ async def acalibrate(
         settings, result = driver.settings, Calibration()
         reviewers = settings.distinct_seats([seats] if isinstance(seats, str) else seats)
         if reviewers:
-            from blindread.jobs import calibrate as job  # other commands start sooner without it
-
             exam = await asyncio.to_thread(job.set_exam, driver, text, data, sample, seed)
             reviewing = Reviewing(reviewers=reviewers, purpose="", notes_in=settings.notes_language)
             result = await job.calibrate(driver, exam, reviewing)

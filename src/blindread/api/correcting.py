@@ -8,6 +8,9 @@ from blindread.api.options import Options, blocking, driver_for
 from blindread.errors import InputError, UsageError
 from blindread.jobs.desk import Desk
 from blindread.jobs.driver import Driver
+from blindread.jobs.targets import Targets, pick
+from blindread.jobs.write.job import binding_for
+from blindread.jobs.write.output import Output
 from blindread.log import folds, runs
 from blindread.log.corrections import holding
 from blindread.log.history import History
@@ -40,8 +43,6 @@ async def acorrect(
     With `propose`, the value is only listed in the report's `proposals`, until a person gives its id to `approve`, or
     to `withdraw`. Making or rejecting a proposal asks no seat.
     """
-    from blindread.jobs.targets import Targets
-
     if [value, accept, withdraw, approve].count(None) != 3 or (value is None and (on is not None or propose)):
         raise UsageError(
             "give a VALUE (with --on TARGET), or --accept NOTE, --approve ID or --withdraw ID, and only one of them."
@@ -75,9 +76,6 @@ def _as_it_stands(driver: Driver, history: History) -> Report:
 
 async def _notice_hand_edits(driver: Driver, history: History, desk: Desk) -> None:
     """They were made before this correction, and must not come to outrank it."""
-    from blindread.jobs.write.job import binding_for
-    from blindread.jobs.write.output import Output
-
     if isinstance(plan := history.plan, WritePlan):
         for version, scope in zip(plan.versions, plan.scopes, strict=True):
             if not version.out:
@@ -99,8 +97,6 @@ def _meant(history: History, name: str, path: str | None) -> list[Scope]:
 
 
 def _correction(history: History, name: str) -> str:
-    from blindread.jobs.targets import pick
-
     ids = [each.made.id for each in history.corrections()]
     if found := pick(name, ids):
         return found
@@ -109,8 +105,6 @@ def _correction(history: History, name: str) -> str:
 
 
 def _proposed(history: History, name: str) -> Proposed | None:
-    from blindread.jobs.targets import pick
-
     waiting = {each.event.id: each for each in history.proposals()}
     return waiting.get(pick(name, list(waiting)) or "")
 

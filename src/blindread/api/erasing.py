@@ -9,7 +9,7 @@ from blindread.errors import UsageError
 from blindread.jobs.desk import author_or_user
 from blindread.jobs.files import printable
 from blindread.log import erasure
-from blindread.log.erased import Erasure
+from blindread.log.erasure import Erasure
 
 
 def erase(

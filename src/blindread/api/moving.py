@@ -3,13 +3,13 @@
 import gzip
 import os
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, cast
 
 from blindread.api.options import StoreAddress, store_at
-from blindread.errors import InputError
+from blindread.errors import InputError, StoreError
 from blindread.log import archive
 
 Archive = str | os.PathLike[str] | IO[bytes]
@@ -17,26 +17,43 @@ Archive = str | os.PathLike[str] | IO[bytes]
 
 
 def export_store(to: Archive, *, store: StoreAddress = None) -> None:
-    """Write every event, with every document and photo. Work may go on meanwhile. A path must not exist yet."""
-    with store_at(store) as log, _opened(to, "xb") as file:
-        file.writelines(archive.dump(log))
+    """Write every event, with every document and photo. Work may go on meanwhile.
+
+    A path must not exist yet. Only its owner can read the new file, and a failed export leaves none.
+    """
+    with store_at(store) as log:
+        if not log.last_seq():
+            raise StoreError("that store is empty, so an export of it would back nothing up. Check --store.")
+        with _opened(to, _new_file) as file:
+            file.writelines(archive.dump(log))
 
 
 def import_store(source: Archive, *, store: StoreAddress = None) -> int:
     """Fill an empty store from an export, whole or not at all. Returns the number of events."""
-    with _opened(source, "rb") as file, store_at(store) as log:
+    with _opened(source, lambda path: path.open("rb")) as file, store_at(store) as log:
         return archive.load(log, file)
 
 
 @contextmanager
-def _opened(given: Archive, mode: str) -> Iterator[IO[bytes]]:
+def _opened(given: Archive, open_: Callable[[Path], AbstractContextManager[IO[bytes]]]) -> Iterator[IO[bytes]]:
     if not isinstance(given, str | os.PathLike):
         yield given
         return
     path = Path(given)
     try:
-        with gzip.open(path, mode) if path.suffix == ".gz" else path.open(mode) as file:
+        with open_(path) as plain, gzip.open(plain, plain.mode) if path.suffix == ".gz" else nullcontext(plain) as file:
             yield cast("IO[bytes]", file)
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise InputError(f"cannot use {path}: {cause}. Check it, or name another file.") from None
+
+
+@contextmanager
+def _new_file(path: Path) -> Iterator[IO[bytes]]:
+    path.touch(mode=0o600, exist_ok=False)
+    try:
+        with path.open("wb") as file:
+            yield file
+    except BaseException:
+        path.unlink(missing_ok=True)
+        raise

@@ -6,6 +6,7 @@ from typing import Unpack
 from blindread.api.options import Options, blocking, driver_for, expect
 from blindread.errors import UsageError
 from blindread.jobs.files import Hints, Source
+from blindread.jobs.read import subject
 from blindread.log.plans import ReadPlan
 from blindread.log.report import ReadReport
 
@@ -25,8 +26,6 @@ async def aread(
     **options: Unpack[Options],
 ) -> ReadReport:
     """Turn texts or photos, which are all one subject, into a summary and items that have the given fields."""
-    from blindread.jobs.read import subject
-
     with driver_for(options, reader=reader, purpose=purpose, notes_in=notes_in, encoding=encoding) as driver:
         settings = driver.settings
         if not settings.reader:

@@ -1,10 +1,7 @@
-"""Reading the log, and answering its inbox. Nothing here asks a seat."""
-
-from typing import Any
+"""Reading the log. Nothing here asks a seat."""
 
 from blindread.api.options import StoreAddress, store_at
-from blindread.errors import ReplyError
-from blindread.log import folds, inbox
+from blindread.log import folds
 from blindread.log import runs as logged
 from blindread.log.report import Report, RunSummary
 
@@ -20,44 +17,3 @@ def runs(*, limit: int = 50, before: str | None = None, store: StoreAddress = No
     """The newest runs, or those that were started before the run `before`."""
     with store_at(store) as log:
         return logged.summaries(log, limit, before)
-
-
-def inbox_list(seat: str | None = None, *, store: StoreAddress = None) -> list[dict[str, Any]]:
-    """The requests that wait for an answer, oldest first: all, or one seat's."""
-    with store_at(store) as log:
-        requests = inbox.open_requests(log)
-    return [each for each in requests if seat is None or each["seat"] in (seat, f"inbox:{seat}")]
-
-
-def inbox_answer(request: str, reply: str, *, store: StoreAddress = None) -> None:
-    """Answer a request, for the next `resume` to take up. A reply of the wrong shape is refused, and can be mended."""
-    with store_at(store) as log:
-        found = inbox.find(log, request)
-        try:
-            _check_shape(found["role"], reply)
-        except ReplyError as error:
-            raise ReplyError(f"the reply was not taken: {error}. Mend it to fit the request's schema.") from None
-        inbox.answer(log, found["id"], reply)
-
-
-def _check_shape(role: str, reply: str) -> None:
-    """What needs the document to be checked is checked when the run takes the reply up."""
-    from blindread.blind.review import parse_review
-    from blindread.blind.stage import StageReport
-    from blindread.calls.reply import Shape, parse
-    from blindread.sighted.compare import Comparison
-    from blindread.sighted.judge import Judgement
-    from blindread.sighted.read import ReadReply
-    from blindread.sighted.write import Written
-
-    shapes: dict[str, type[Shape]] = {
-        "write": Written,
-        "judge": Judgement,
-        "read": ReadReply,
-        "stage": StageReport,
-        "compare": Comparison,
-    }
-    if role == "review":
-        parse_review(reply)
-    else:
-        parse(shapes[role], reply)

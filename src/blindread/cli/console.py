@@ -1,4 +1,4 @@
-"""Standard output for results, and standard error for progress and warnings."""
+"""Standard input, standard output for results, and standard error for progress and warnings."""
 
 import io
 import logging
@@ -11,10 +11,16 @@ import time
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from typing import Any
 
+from blindread.errors import InputError
+from blindread.jobs.files import MOST_BYTES
 from blindread.jobs.run import Progress
 from blindread.render import safe
 from blindread.render.terminal import Terminal
+
+Given = dict[str, Any]
+"""A command's arguments, under the library's names for them."""
 
 _QUIET_SECONDS = 0.5
 _LOG_LINE_SECONDS = 5
@@ -30,6 +36,18 @@ def terminal() -> Terminal:
 def put(text: str) -> None:
     sys.stdout.write(text if text.endswith("\n") else f"{text}\n")
     sys.stdout.flush()
+
+
+def answer(format_: str, facts: object, text: str) -> None:
+    """Print the same facts for a program or for a person."""
+    put(safe.as_json(facts) if format_ == "json" else text)
+
+
+def standard_input() -> bytes:
+    """A byte more than a file may have, so that too much can be refused without reading all of it."""
+    if sys.stdin is None:
+        raise InputError("standard input is closed. Name a file.")
+    return sys.stdin.buffer.read(MOST_BYTES + 1)
 
 
 def tell(message: str) -> None:

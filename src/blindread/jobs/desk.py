@@ -14,10 +14,10 @@ from itertools import groupby
 from blindread.errors import InputError
 from blindread.log import corrections, proposals
 from blindread.log.corrections import Filed
-from blindread.log.events import CorrectionMade, CorrectionWithdrawn, Subject
+from blindread.log.events import CorrectionMade, CorrectionProposed, CorrectionWithdrawn, ProposalRejected, Subject
 from blindread.log.history import History
 from blindread.log.plans import Scope
-from blindread.log.proposals import CorrectionProposed, ProposalRejected, Proposed
+from blindread.log.proposals import Proposed
 from blindread.log.store import Store
 from blindread.project import corrections_file
 

@@ -79,8 +79,8 @@ class Targets:
                 if not isinstance(moved := anchor(earlier.value, note.quote, around), Found):
                     raise UsageError(f"note {note.id} is about words that have been corrected since.")
                 text, found = earlier.value, moved
-        self._scopes = {note.path: self._scopes[note.path]}
-        return self.propose(target, text[: found.start] + note.fix + text[found.end :])
+        in_its_document = Targets(self._history, self._files, [self._scopes[note.path]])
+        return in_its_document.propose(target, text[: found.start] + note.fix + text[found.end :])
 
     def _around(self, note: Note, place: Place) -> tuple[str, str, Found]:
         """The section that holds a note, its text, and the note's place in that."""

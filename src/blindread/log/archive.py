@@ -35,6 +35,8 @@ def _rows(lines: Iterator[bytes]) -> Iterator[Row]:
     for events, line in enumerate(lines):
         found = _object(line, events + 2)
         if found == {"events": events}:
+            if any(each.strip() for each in lines):  # reading to the end also has gzip check its sum
+                raise InputError("the export goes on after its last line. Import one export at a time.")
             return
         if found.keys() != set(Row._fields) or not all(isinstance(each, str | None) for each in found.values()):
             raise InputError(f"line {events + 2} of the export is damaged. Export the store again.")

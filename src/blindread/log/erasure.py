@@ -5,22 +5,41 @@ from contextlib import ExitStack
 
 from blindread.errors import UsageError
 from blindread.log import corrections, inbox, proposals, records, runs, served, uses
-from blindread.log.erased import DocumentErased, Erasure, Use, UseKept
 from blindread.log.events import (
     CorrectionMade,
+    CorrectionProposed,
     CorrectionWithdrawn,
+    DocumentErased,
     Event,
     FileStored,
+    ProposalRejected,
     ReplyRecorded,
     ReplyRejected,
     RunLinked,
+    Use,
+    UseKept,
     VersionBound,
 )
-from blindread.log.proposals import CorrectionProposed, ProposalRejected
+from blindread.log.record import Record
 from blindread.log.served import WorkAccepted, WorkEnded, WriteServed
 from blindread.log.store import Entry, Store
 
 _Remark = CorrectionMade | CorrectionWithdrawn | CorrectionProposed | ProposalRejected
+
+
+class Erasure(Record):
+    """What has gone, or if `erased` is false, what would."""
+
+    erased: bool
+    documents: list[str]
+    """The document, and the outputs that were written from it."""
+    runs: list[str]
+    files: int
+    replies: int
+    corrections: int
+    events: int
+    shared_files: int
+    """Files that stay, because a run on another document has the same bytes."""
 
 
 def erase(store: Store, names: Sequence[str], author: str, *, dry: bool) -> Erasure:

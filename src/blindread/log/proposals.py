@@ -1,31 +1,11 @@
 """Corrections that wait for a person's approval. They lie in `proposals:ID`, a stream that no job reads."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from blindread.log.events import Event, Subject
+from blindread.log.events import CorrectionProposed, ProposalRejected
 from blindread.log.plans import Scope
-
-if TYPE_CHECKING:  # the store imports this module, to know its events by name
-    from blindread.log.store import Store
-
-
-class CorrectionProposed(Event):
-    """Approving it makes a correction with the same id, on the subject as it was when proposed."""
-
-    id: str
-    version: str
-    target: str
-    value: str
-    why: str
-    author: str
-    subject: Subject
-
-
-class ProposalRejected(Event):
-    id: str
-    why: str
-    author: str
+from blindread.log.store import Store
 
 
 class Proposed(NamedTuple):
@@ -38,7 +18,7 @@ def stream(document: str) -> str:
     return f"proposals:{document}"
 
 
-def load(store: "Store", scopes: Sequence[Scope]) -> list[Proposed]:
+def load(store: Store, scopes: Sequence[Scope]) -> list[Proposed]:
     """Oldest first, without those that were rejected."""
     entries = [(entry, scope) for scope in scopes for entry in store.read(stream(scope.input.document))]
     found: dict[str, Proposed] = {}
@@ -51,6 +31,6 @@ def load(store: "Store", scopes: Sequence[Scope]) -> list[Proposed]:
     return list(found.values())
 
 
-def save(store: "Store", event: CorrectionProposed | ProposalRejected, scopes: Iterable[Scope]) -> None:
+def save(store: Store, event: CorrectionProposed | ProposalRejected, scopes: Iterable[Scope]) -> None:
     for document in dict.fromkeys(each.input.document for each in scopes):
         store.append(stream(document), event)

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from blindread.log import runs
-from blindread.log.erased import Use, UseKept
-from blindread.log.events import CallWaiting, RunStarted, VersionBound
+from blindread.log.events import CallWaiting, RunStarted, Use, UseKept, VersionBound
 from blindread.log.plans import Input, PanelPlan, ReviewPlan, Scope, WritePlan
 from blindread.log.store import Store
 

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from blindread.grouping.diagnosis import Diagnosis
-from blindread.log.panel import Divergence, PanelReport
+from blindread.log.events import Divergence
+from blindread.log.panel import PanelReport
 from blindread.render import wording
 from blindread.render.terminal import Style, Terminal, count, table
 

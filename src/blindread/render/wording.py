@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from blindread.log.events import Reading
 from blindread.log.folds.notes import PERSON
-from blindread.log.panel import PanelReport, Reading, Stage, TierAtStage
+from blindread.log.panel import PanelReport, Stage, TierAtStage
 from blindread.log.report import Note, ReadReport, Remark
 
 CORRECTED = "corrected by you"

@@ -12,9 +12,16 @@ from blindread.jobs.panel.materials import Material, staged
 from blindread.jobs.panel.points import AUTHOR, Points, Reader
 from blindread.jobs.run import Run, together
 from blindread.log.corrections import holding
-from blindread.log.events import CorrectionMade, DocumentShown
+from blindread.log.events import (
+    CorrectionMade,
+    Divergence,
+    DocumentShown,
+    Interpreted,
+    StageCompared,
+    StagedReport,
+    StageRead,
+)
 from blindread.log.folds.panel import worst_first
-from blindread.log.panel import Divergence, Interpreted, StageCompared, StagedReport, StageRead
 from blindread.log.plans import PanelPlan, Tier
 from blindread.sighted.compare import Comparison, Reports, compare_call
 from blindread.text.anchor import Missing, anchor

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from blindread.blind.stage import Point, StageReport
 from blindread.grouping.diagnosis import MANY, Tally, diagnose, expected_rival_share
 from blindread.jobs.panel.materials import Material
-from blindread.log.events import CorrectionMade
+from blindread.log.events import CorrectionMade, Divergence, Reading
 from blindread.log.folds.panel import same_place
-from blindread.log.panel import Divergence, Reading
 from blindread.log.plans import Mark, Tier
 from blindread.sighted.compare import GroupedPoint
 from blindread.text.digest import digest

@@ -104,3 +104,21 @@ class OutputWritten(Event):
     source: str | None = None
     file: str | None = None
     """The hashes of the source's bytes and of the output's."""
+
+
+class CorrectionProposed(Event):
+    """Approving it makes a correction with the same id, on the subject as it was when proposed."""
+
+    id: str
+    version: str
+    target: str
+    value: str
+    why: str
+    author: str
+    subject: Subject
+
+
+class ProposalRejected(Event):
+    id: str
+    why: str
+    author: str

@@ -5,19 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from blindread.grouping.diagnosis import WORST_FIRST, has_quorum, worst
-from blindread.log.events import DocumentShown, SectionSpan
+from blindread.log.events import Divergence, DocumentShown, SectionSpan, StageCompared, StageRead
 from blindread.log.history import History
 from blindread.log.merge import overlap
-from blindread.log.panel import (
-    Against,
-    Divergence,
-    PanelReport,
-    ReaderReports,
-    Stage,
-    StageCompared,
-    StageRead,
-    TierAtStage,
-)
+from blindread.log.panel import Against, PanelReport, ReaderReports, Stage, TierAtStage, TierState
 from blindread.log.plans import Mark, PanelPlan
 
 ONE_TIER = "With one tier, this panel cannot tell `complex` from `clear`. Add a weaker tier."
@@ -34,12 +25,12 @@ def report(history: History, plan: PanelPlan, common: dict[str, Any]) -> PanelRe
     ]
     divergences = sorted((each for each in points if each.diagnosis != "clear"), key=worst_first)
     reads = sorted(history.all(StageRead), key=lambda each: each.report.stage)
-    analyses = {each.analysis: each.stage for each in compared}
+    limits = {ONE_TIER: len(plan.tiers) == 1, ONE_READER: plan.tiers[0].readers == 1}
     return PanelReport(
         **common,
-        result="\n\n".join(f"Stage {stage}: " * (len(analyses) > 1) + text for text, stage in analyses.items()),
+        result=_analysis(compared),
         tiers=[tier.name for tier in plan.tiers],
-        limits=[ONE_TIER] * (len(plan.tiers) == 1) + [ONE_READER] * (plan.tiers[0].readers == 1),
+        limits=[limit for limit, applies in limits.items() if applies],
         stages=[_stage(history, plan, number, *where) for number, where in enumerate(_materials(history, plan), 1)],
         divergences=divergences,
         agreements=[each for each in points if each.diagnosis == "clear"],
@@ -55,6 +46,14 @@ def report(history: History, plan: PanelPlan, common: dict[str, Any]) -> PanelRe
         ],
         against=_against(history, plan, divergences),
     )
+
+
+def _analysis(compared: Sequence[StageCompared]) -> str:
+    """Stages that were compared in one call share its analysis."""
+    stages = {each.analysis: each.stage for each in compared}
+    if len(stages) == 1:
+        return compared[0].analysis
+    return "\n\n".join(f"Stage {stage}: {text}" for text, stage in stages.items())
 
 
 def worst_first(point: Divergence) -> tuple[object, ...]:
@@ -101,14 +100,12 @@ def _stage(history: History, plan: PanelPlan, number: int, path: str, section: S
         line=section.line,
         diagnosis=worst(diagnoses),
         tiers={
-            tier.name: TierAtStage.model_validate(
-                {
-                    "readers": tier.readers,
-                    "answered": len(reports[tier.name]),
-                    "state": _state(compared.points, tier.name, strongest.name)
-                    if compared and reports[tier.name]
-                    else "unknown",
-                }
+            tier.name: TierAtStage(
+                readers=tier.readers,
+                answered=len(reports[tier.name]),
+                state=_state(compared.points, tier.name, strongest.name)
+                if compared and reports[tier.name]
+                else "unknown",
             )
             for tier in plan.tiers
         },
@@ -117,8 +114,8 @@ def _stage(history: History, plan: PanelPlan, number: int, path: str, section: S
     )
 
 
-def _state(points: Sequence[Divergence], tier: str, strongest: str) -> str:
-    states = ["agree"]
+def _state(points: Sequence[Divergence], tier: str, strongest: str) -> TierState:
+    states: list[TierState] = ["agree"]
     for point in points:
         taken = [each for each in point.readings if each.tiers[tier]]
         right = [each for each in point.readings if each.meant] or [e for e in point.readings if e.tiers[strongest]]

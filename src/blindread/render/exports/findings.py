@@ -4,8 +4,8 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from blindread.log.events import RulingName, Severity
-from blindread.log.panel import Divergence, PanelReport
+from blindread.log.events import Divergence, RulingName, Severity
+from blindread.log.panel import PanelReport
 from blindread.log.report import Note, Remark, Report, ReportedDocument
 from blindread.render import safe, wording
 from blindread.render.wording import Detail

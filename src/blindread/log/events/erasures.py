@@ -1,6 +1,6 @@
-"""What an erasure leaves in the log, and what it reports."""
+"""What an erasure leaves in the log."""
 
-from blindread.log.events import Event
+from blindread.log.events.base import Event
 from blindread.log.record import Record
 
 
@@ -27,18 +27,3 @@ class UseKept(Event):
 
 class DocumentErased(Event):
     author: str
-
-
-class Erasure(Record):
-    """What has gone, or if `erased` is false, what would."""
-
-    erased: bool
-    documents: list[str]
-    """The document, and the outputs that were written from it."""
-    runs: list[str]
-    files: int
-    replies: int
-    corrections: int
-    events: int
-    shared_files: int
-    """Files that stay, because a run on another document has the same bytes."""

@@ -1,0 +1,111 @@
+"""The commands that print a report, and give their exit status by it."""
+
+from collections.abc import Callable, Sequence
+from functools import wraps
+from importlib.resources import files
+from typing import TypeVar
+
+from blindread import api, config
+from blindread.cli import console
+from blindread.cli.console import Given
+from blindread.errors import UsageError
+from blindread.jobs.files import Source
+from blindread.render import calibration, exports, safe, text
+
+T = TypeVar("T")
+
+_EXIT = {"complete": 0, "incomplete": 2, "waiting": 3, "running": 2}
+_FAIL_ON_MET = _OUT_OF_DATE = 1
+_DRIVING = ("store", "concurrency", "timeout", "max_cost", "detach", "dry_run")
+_SAMPLE = "kettle.md"
+
+
+def _reporting(job: Callable[[Given], api.Report]) -> Callable[[Given, str], int]:
+    """Make a command of a function that gives a report."""
+
+    @wraps(job)
+    def command(given: Given, format_: str) -> int:
+        fail_on = config.load(fail_on=given.pop("fail_on")).fail_on
+        by_rank = given.pop("sort") == "rank"
+        report = job(dict(given))
+        console.put(_rendered(report, format_, by_rank))
+        if given.get("wait") is False or given.get("detach"):
+            return 0
+        if report.estimate or given.get("check"):
+            is_out_of_date = given.get("check") and report.status != "complete"
+            return _EXIT["incomplete"] if report.failures else _OUT_OF_DATE if is_out_of_date else 0
+        return _EXIT[report.status] or (_FAIL_ON_MET if fail_on and report.meets(fail_on) else 0)
+
+    return command
+
+
+def _rendered(report: api.Report, format_: str, by_rank: bool) -> str:
+    if format_ == "json":
+        return safe.as_json(report.model_dump(mode="json"))
+    if format_ == "text" or report.estimate:
+        return text.report(report, console.terminal(), by_rank=by_rank)
+    return exports.render(format_, report)
+
+
+@_reporting
+def review(given: Given) -> api.Report:
+    documents = _sources(given.pop("documents"))
+    if given.pop("sample"):
+        documents.append(api.Text(files("blindread").joinpath("samples", _SAMPLE).read_bytes(), _SAMPLE))
+    if (run := given.pop("run")) is None:
+        return _drive(api.review, given | {"documents": documents or None, "source": _source(given["source"])})
+    kept = {name: given.pop(name) for name in (*_DRIVING, "reviewers")}
+    if documents or any(given.values()) or not kept["reviewers"]:
+        raise UsageError("--run takes --reviewer, and keeps that run's documents and other settings.")
+    return _drive(api.resume, {"run": run, **kept})
+
+
+@_reporting
+def write(given: Given) -> api.Report:
+    return _drive(api.write, given | {"source": _source(given["source"])})
+
+
+@_reporting
+def panel(given: Given) -> api.Report:
+    return _drive(api.panel, given | {"documents": _sources(given["documents"])})
+
+
+@_reporting
+def read(given: Given) -> api.Report:
+    return _drive(api.read, given | {"documents": _sources(given["documents"])})
+
+
+@_reporting
+def correct(given: Given) -> api.Report:
+    if given["value"] == "-":
+        given["value"] = console.standard_input().decode("utf-8-sig", errors="replace")
+    return _drive(api.correct, given)
+
+
+@_reporting
+def show(given: Given) -> api.Report:
+    return api.show(**given)
+
+
+@_reporting
+def resume(given: Given) -> api.Report:
+    return _drive(api.resume, given)
+
+
+def calibrate(given: Given, format_: str) -> int:
+    result = _drive(api.calibrate, given | {"text": _source(given["text"])})
+    console.answer(format_, result.model_dump(mode="json"), calibration.calibration(result, console.terminal()))
+    return 0 if result.estimate else _EXIT[result.status]
+
+
+def _drive(job: Callable[..., T], given: Given) -> T:
+    with console.progress() as progress:
+        return job(**given, progress=progress)
+
+
+def _sources(paths: Sequence[str]) -> list[Source]:
+    return [each for path in dict.fromkeys(paths) if (each := _source(path)) is not None]
+
+
+def _source(path: str | None) -> Source | None:
+    return api.Text(console.standard_input()) if path == "-" else path

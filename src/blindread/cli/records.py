@@ -1,0 +1,60 @@
+"""The commands that list, move or erase what a store holds, and that set a project up."""
+
+import sys
+
+from blindread import api
+from blindread.cli import console
+from blindread.cli.console import Given
+from blindread.render import safe
+from blindread.render.terminal import count, table
+
+
+def init(_: Given, format_: str) -> None:
+    path = str(api.init())
+    advice = f"Wrote {path}. Look it over, then run `blindread review` or `blindread write`."
+    console.answer(format_, {"path": path}, advice)
+
+
+def runs(given: Given, format_: str) -> None:
+    found = api.runs(**given)
+    rows = [["run", "started (UTC)", "job", "status", "notes", "documents"]]
+    for each in found:
+        paths = "".join(each.paths[:1]) + (f" and {len(each.paths) - 1} more" if len(each.paths) > 1 else "")
+        notes = "" if each.notes is None else str(each.notes)
+        rows.append([each.run, each.at[:16].replace("T", " "), each.job, each.status, notes, safe.one_line(paths)])
+    listing = "\n".join(table(rows)) if found else "No runs."
+    console.answer(format_, [each.model_dump(mode="json") for each in found], listing)
+
+
+def cancel(given: Given, format_: str) -> None:
+    report = api.cancel(**given)
+    cancelled = report.status == "running"
+    said = "stops once its calls in flight have landed" if cancelled else "is not running"
+    console.answer(format_, {"run": report.run, "cancelled": cancelled}, f"Run {report.run} {said}.")
+
+
+def export(given: Given, format_: str) -> None:
+    path = given.pop("path")
+    api.export_store(sys.stdout.buffer if path == "-" else path, **given)
+    if path != "-":
+        console.answer(format_, {"path": path}, safe.one_line(f"Wrote {path}."))
+
+
+def import_(given: Given, format_: str) -> None:
+    path = given.pop("path")
+    events = api.import_store(sys.stdin.buffer if path == "-" else path, **given)
+    console.answer(format_, {"events": events}, f"Imported {count(events, 'event')}.")
+
+
+def erase(given: Given, format_: str) -> None:
+    done = api.erase(**given)
+    lines = [
+        "Erased:" if done.erased else "This would erase:",
+        *(f"  {safe.one_line(each)}" for each in done.documents),
+        *(f"  run {each}" for each in done.runs),
+        f"  stored files: {done.files}, replies: {done.replies}, corrections: {done.corrections}",
+    ]
+    if done.shared_files:
+        lines.append(f"Kept, since runs on other documents have the same bytes: {count(done.shared_files, 'file')}.")
+    lines.append("Backups and files on disk are untouched." if done.erased else "Add --yes to do it, for good.")
+    console.answer(format_, done.model_dump(mode="json"), "\n".join(lines))

@@ -1,0 +1,27 @@
+"""The commands that run until they are stopped. Each imports its framework only when it is chosen."""
+
+import asyncio
+from contextlib import suppress
+
+from blindread.cli import console, logs
+from blindread.cli.console import Given
+
+
+def serve(given: Given, format_: str) -> None:
+    from blindread.web.serve import serve
+
+    with logs.structured():
+        serve(**given, on_listening=lambda url: console.answer(format_, {"url": url}, f"Serving on {url}"))
+
+
+def mcp(given: Given, _: str) -> None:
+    from blindread.mcp import serve
+
+    serve(**given)
+
+
+def worker(given: Given, _: str) -> None:
+    from blindread.api.working import work
+
+    with logs.structured(), suppress(KeyboardInterrupt):  # the first signal drains it, and that is its normal end
+        asyncio.run(work(**given))
