@@ -5,6 +5,7 @@ from io import BytesIO
 
 import pytest
 from PIL import Image
+from pypdfium2 import PdfDocument
 
 from blindread.errors import InputError
 from blindread.formats.base import File
@@ -13,17 +14,20 @@ from blindread.formats.pdf.lines import Line
 from blindread.formats.pdf.paragraphs import join
 
 
-def pdf(*pages, trailer=""):
-    """Each page is a list of lines: their distance from the top, their text, and perhaps their size and left edge."""
+def pdf(*pages, trailer="", rotate=0, first=""):
+    """Each page is a list of lines: their distance from the top, their text, and perhaps their size and left edge.
+
+    Each page's content begins with `first`.
+    """
 
     def show(y, text, size=10, left=72):
         return f"BT /F {size} Tf {left} {792 - y} Td ({text}) Tj ET"
 
     kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(pages)))
     objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>"]
-    font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>"
+    font = f"/Rotate {rotate}/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Courier>>>>>>"
     for lines in pages:
-        content = "\n".join(show(*line) for line in lines)
+        content = "\n".join([first, *(show(*line) for line in lines)])
         objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]{font}/Contents {len(objects) + 2} 0 R>>")
         objects.append(f"<</Length {len(content)}>>stream\n{content}\nendstream")
     body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
@@ -68,6 +72,29 @@ def test_a_paragraph_runs_on_into_the_next_column():
     left = [(300, "The pump starts at dawn and"), (312, "runs until the tank by the")]
     right = [(300, "barn is full. Then it rests", 10, 320), (312, "for the night.", 10, 320)]
     assert [text for *_, text in read(pdf(left + right))] == [" ".join(line[1] for line in left + right)]
+
+
+@pytest.mark.parametrize(
+    ("rotate", "matrix"),
+    [(90, "0 1 -1 0 700 0"), (0, "0 1 -1 0 700 0"), (270, "0 -1 1 0 -200 700"), (90, "1 0 0 1 0 0")],
+)
+def test_text_is_read_whichever_way_it_is_turned(rotate, matrix):
+    lines = [(300, "The pump starts at dawn and"), (312, "runs until noon."), (340, "Then it rests.")]
+    assert read(pdf(lines, rotate=rotate, first=f"{matrix} cm")) == read(pdf(lines))
+
+
+def test_a_right_to_left_word_is_read_from_the_right():
+    """A browser marks some words with their text, which pdfium then gives backwards."""
+    word = "/Span<</ActualText<FEFF064206280644>>>BDC BT /F 10 Tf 72 500 Td (abc) Tj ET EMC"
+    assert read(pdf([], first=word)) == [("page 1", 0, "قبل")]
+
+
+def test_a_scanned_page_among_others_is_named(caplog):
+    mixed, data = PdfDocument(SAMPLE.data), BytesIO()
+    mixed.import_pages(PdfDocument(scan().data))
+    mixed.save(data)
+    assert read(File(data.getvalue(), "a.pdf")) == read(SAMPLE)
+    assert caplog.messages == ["a.pdf has pages that are only a picture, and are not read: 3."]
 
 
 @pytest.mark.parametrize(

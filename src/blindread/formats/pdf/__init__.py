@@ -1,5 +1,6 @@
 """PDF files with a text layer, which are read and never written."""
 
+import logging
 from collections import Counter
 
 from blindread.errors import InputError
@@ -9,6 +10,8 @@ from blindread.formats.pdf.furniture import prose_lines
 from blindread.formats.pdf.lines import Line, Page, read_pages
 from blindread.formats.pdf.paragraphs import BULLET, join, paragraphs, vocabulary
 from blindread.text.document import Item, Prose
+
+_log = logging.getLogger("blindread")
 
 _MOST_HEADING_LINES = 3
 _MOST_LEVEL = 6
@@ -21,7 +24,7 @@ class Pdf(ItemFormat):
         pages = read_pages(file.data)
         body_size = _body_size(pages)
         prose = prose_lines(pages, body_size)
-        _refuse_scans(pages, prose)
+        _check_for_scans(file.name, pages, prose)
         found, words = paragraphs(prose), vocabulary(prose)
         sizes = sorted({round(lines[0].size) for lines in found if _is_heading(lines, body_size)}, reverse=True)
         levels = {size: min(level, _MOST_LEVEL) for level, size in enumerate(sizes, 1)}
@@ -43,14 +46,16 @@ def _body_size(pages: list[Page]) -> float:
     return max(characters, key=characters.__getitem__, default=0)
 
 
-def _refuse_scans(pages: list[Page], prose: list[list[Line]]) -> None:
+def _check_for_scans(name: str, pages: list[Page], prose: list[list[Line]]) -> None:
     """A few pages that are only a picture are figures or covers. If most are, the text is in the pictures."""
     remedy = "Run OCR on it, or pass the document that it was exported from."
-    scans = sum(page.has_picture and not lines for page, lines in zip(pages, prose, strict=True))
-    if 2 * scans > len(pages):
-        raise InputError(f"it is a scan, with no text on {scans} of {len(pages)} pages. {remedy}")
+    scans = [number for number, page in enumerate(pages, 1) if page.has_picture and not prose[number - 1]]
+    if 2 * len(scans) > len(pages):
+        raise InputError(f"it is a scan, with no text on {len(scans)} of {len(pages)} pages. {remedy}")
     if not any(prose):
         raise InputError(f"it has no text layer. {remedy}")
+    if scans:
+        _log.warning("%s has pages that are only a picture, and are not read: %s.", name, ", ".join(map(str, scans)))
 
 
 def _is_heading(lines: list[Line], body_size: float) -> bool:

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from statistics import mode
 from threading import Lock
 
 import pypdfium2 as pdfium
@@ -28,6 +29,9 @@ _SCRIPT_GAP = regex.compile(
 """Korean has spaces of about the same width, so there only the gap before a particle or a counter is in question."""
 _THIN = 0.255
 """That gap is a quarter of the type's size."""
+_SAMPLE_STEP = 7
+"""One character in so many has a say in which way a page's text runs."""
+_RIGHT_TO_LEFT = regex.compile(r"[\p{Bidi_Class=R}\p{Bidi_Class=AL}]{2,}")
 _LIGATURE = regex.compile("[\ufb00-\ufb06]")
 _SYMBOL = regex.compile(r"\p{Co}")
 _UNPRINTED = regex.compile(rf"(?![\s{HYPHEN}])[\p{{Cc}}\ufffe\uffff]")
@@ -67,15 +71,31 @@ def read_pages(data: bytes) -> list[Page]:
 
 
 def _page(page: pdfium.PdfPage, number: int) -> Page:
-    with closing(page), closing(page.get_textpage()) as layer:
-        _, bottom, _, top = page.get_bbox()
+    with closing(page):
+        _, bottom, _, top = _turn_upright(page)
         has_picture = any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-        return Page(list(_lines(layer, number, top)), top - bottom, has_picture)
+        with closing(page.get_textpage()) as layer:
+            return Page(list(_lines(layer, number, top)), top - bottom, has_picture)
+
+
+def _turn_upright(page: pdfium.PdfPage) -> tuple[float, float, float, float]:
+    """Turns a page until its text runs level, and returns its new edges."""
+    page.set_rotation(0)
+    with closing(page.get_textpage()) as layer:
+        angles = [raw.FPDFText_GetCharAngle(layer, index) for index in range(0, layer.count_chars(), _SAMPLE_STEP)]
+    degrees = mode([90 * round(math.degrees(angle) / 90) % 360 for angle in angles if math.isfinite(angle)] or [0])
+    turn = pdfium.PdfMatrix().rotate(degrees, ccw=True)
+    left, bottom, right, top = turn.on_rect(*page.get_bbox())
+    if degrees:
+        for each in page.get_objects(max_depth=1):
+            each.transform(turn)
+    return left, bottom, right, top
 
 
 def _lines(layer: pdfium.PdfTextPage, page: int, top: float) -> Iterator[Line]:
     codes = (raw.FPDFText_GetUnicode(layer, index) for index in range(layer.count_chars()))
     characters = "".join(chr(code) if code <= 0x10FFFF else "\ufffd" for code in codes)
+    characters = _RIGHT_TO_LEFT.sub(lambda word: _in_reading_order(layer, word), characters)
     for line in _LINE.finditer(characters):
         first, last = line.start(), line.end() - 1
         samples = (first, (first + last) // 2, last)
@@ -90,6 +110,12 @@ def _lines(layer: pdfium.PdfTextPage, page: int, top: float) -> Iterator[Line]:
                 size=sorted(_size(layer, index) for index in inked)[1],
                 bold=all(b"bold" in _font(layer, index) for index in inked),
             )
+
+
+def _in_reading_order(layer: pdfium.PdfTextPage, word: regex.Match[str]) -> str:
+    """pdfium gives some Arabic and Hebrew words from left to right."""
+    first, last = (layer.get_charbox(index)[0] for index in (word.start(), word.end() - 1))
+    return word[0][::-1] if first < last else word[0]
 
 
 def _text(layer: pdfium.PdfTextPage, line: regex.Match[str]) -> str:
