@@ -75,6 +75,18 @@ def test_labelled_spans_are_scored_beside_the_baselines(server, cli):
     assert all(name in out for name in ("by chance", "flag everything", "one rater against another"))
 
 
+def test_a_text_that_two_systems_gave_is_paid_for_once_and_still_timed(server):
+    server.answer = noting(note("Marry"))
+    data = put("rows.jsonl", "\n".join(json.dumps(ROWS[0] | {"doc": "d", "system": each}) for each in "ab"))
+    result = blindread.calibrate([server.seat()], data=data)
+    [seat] = result.seats
+    assert (result.usage.calls, result.usage.reused, seat.answered, seat.seconds is None) == (1, 0, 2, False)
+
+
+def test_the_bundled_text_is_not_passed_off_as_another_variety():
+    assert blindread.calibrate("inbox:me", lang="zh-TW", dry_run=True).sample.languages == ["zh"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from blindread.calibration import exams, labelled, planting, scoring
@@ -45,6 +47,37 @@ def test_intervals():
     assert (rate(0, 0), rate(3, 2).low) == (None, None)
     mean = bootstrap([0, 1] * 50, lambda units: sum(units) / len(units))
     assert (mean.low, mean.value, mean.high) == pytest.approx((0.4, 0.5, 0.6), abs=0.02)
+
+
+def test_units_that_are_alike_give_no_interval():
+    assert bootstrap([0, 0, 0], sum).low is bootstrap([0.4], sum).low is None
+
+
+def test_a_row_may_have_numbers_for_names_and_empty_cells():
+    row = '{"text": "Marry it.", "doc": 3, "source": null, "spans": [{"start": 0, "end": 5, "rater": 1, "severity": null}]}'
+    found = Segment.model_validate_json(row)
+    assert (found.doc, found.errors) == ("3", [[(0, 5)]])
+
+
+@pytest.mark.parametrize(
+    ("lang", "clean"),
+    [
+        ("en", "Run `if a file is not there` now. Open {{ the page }} now."),
+        ("it", "Apri `fabbrica`. Vedi {musica}. Leggi https://example.org/grammatica ora."),
+    ],
+)
+def test_nothing_is_planted_where_a_reviewer_does_not_look(lang, clean):
+    assert planting.plant([clean], lang, 20, seed=0) == []
+    assert planting.plant([re.sub("[`{}]|https.*/", "", clean)], lang, 20, seed=0)
+
+
+@pytest.mark.parametrize(
+    ("lang", "words"),
+    [("ar", ["الأدوات", "الملاحظات"]), ("hi", ["पुस्तकालयों", "औज़ारों"]), ("ru", ["политики", "проверки"])],
+)
+def test_whole_words_are_swapped_in_any_spaced_script(lang, words):
+    copies = planting.plant([" ".join(words)], lang, 20, seed=0)
+    assert {each.text for each in copies} == {" ".join(words), *(f"{word} {word}" for word in words)}
 
 
 def test_words_are_counted_in_any_script():

@@ -42,10 +42,10 @@ def bootstrap(units: Sequence[T], measure: Callable[[Sequence[T]], float | None]
     value = measure(units) if units else None
     if value is None:
         return None
-    if len(units) == 1:
-        return Figure(value=value)
     dice = random.Random(0)
     draws = (measure(dice.choices(units, k=len(units))) for _ in range(_RESAMPLES))
     ordered = sorted(each for each in draws if each is not None)
     tail = len(ordered) // 40
-    return Figure(value=value, low=ordered[tail], high=ordered[-1 - tail])
+    low, high = ordered[tail], ordered[-1 - tail]
+    # Units that are all alike say nothing of how far others might differ.
+    return Figure(value=value) if math.isclose(low, high) else Figure(value=value, low=low, high=high)

@@ -9,7 +9,7 @@ from itertools import accumulate, chain, zip_longest
 from pathlib import Path
 from typing import Self, TypeVar
 
-from pydantic import ValidationError, model_validator
+from pydantic import ConfigDict, ValidationError, model_validator
 
 from blindread.calls.reply import describe
 from blindread.errors import InputError
@@ -22,14 +22,24 @@ BETWEEN = "\n\n"
 SEGMENTS_PER_EXCERPT = 6
 
 
-class Mark(Record):
+class _Given(Record):
+    model_config = ConfigDict(coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: object) -> object:
+        """A table that was saved as JSON has null in each empty cell."""
+        return {name: value for name, value in given.items() if value is not None} if isinstance(given, dict) else given
+
+
+class Mark(_Given):
     start: int
     end: int
     severity: str = "minor"
     rater: str = ""
 
 
-class Segment(Record):
+class Segment(_Given):
     """One row of a data file. A rater with no span found no error."""
 
     text: str

@@ -16,14 +16,17 @@ import regex
 from blindread.calibration.labelled import in_turn
 from blindread.calibration.report import KINDS, Kind
 from blindread.calibration.scoring import touches
-from blindread.text import language
+from blindread.text import language, placeholders
 from blindread.text.anchor import Span
+from blindread.text.scripts import UNSPACED
 from blindread.text.sentences import sentence_edges
 
 FAULTS_PER_COPY = 4
 
 # Where a language has no rules, a long word gives way to another with the same ending.
-_ANY_LANGUAGE = {"wrong word": r"\b(?P<word>(?:\p{Ll}\p{M}*){4,}(?P<like>\p{Ll}{2}))\b"}
+_LETTER = rf"(?:(?![{UNSPACED}])[\p{{Ll}}\p{{Lo}}\p{{M}}])"
+_ANY_LANGUAGE = {"wrong word": rf"\b(?P<word>{_LETTER}{{4,}}(?P<like>{_LETTER}{{2}}))\b"}
+_CODE = regex.compile(r"(`+)[^\n]*?\1")
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,13 +96,20 @@ def _rules(lang: str) -> dict[str, Any]:
 def _edits(kind: Kind, passages: Sequence[str], lang: str, dice: random.Random) -> Iterator[Edit]:
     if not (rules := _rules(lang).get(kind)):
         return
-    places = _swaps(rules, passages, dice) if kind == "wrong word" else _rewrites(rules, passages)
+    prose = list(map(_prose, passages))
+    places = _swaps(rules, prose, dice) if kind == "wrong word" else _rewrites(rules, prose)
     for index, own in groupby(places, key=lambda place: place[0]):
         edges = sentence_edges(passages[index])
         for _, (start, end), wrong in own:
             after = bisect_right(edges, start)
             if end <= edges[after] and wrong != passages[index][start:end]:
                 yield Edit(kind, index, (start, end), (edges[after - 1], edges[after]), wrong)
+
+
+def _prose(passage: str) -> str:
+    """With its code, placeholders and addresses blanked, since reviewers are told to pass over those."""
+    text = _CODE.sub(lambda code: placeholders.BLANK * len(code[0]), passage)
+    return placeholders.blanked(text, placeholders.find(text, in_message=True))
 
 
 def _rewrites(rules: dict[str, str], passages: Sequence[str]) -> Iterator[tuple[int, Span, str]]:

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Sequence
 from itertools import permutations
+from operator import itemgetter
 from typing import NamedTuple
 
 from blindread.calibration.intervals import Figure, bootstrap
@@ -92,29 +93,24 @@ def between_raters(excerpts: Iterable[Excerpt]) -> list[Tally]:
 def agreement(tallies: Sequence[Tally]) -> Agreement:
     """From one tally for each excerpt. Intervals resample whole excerpts, since errors come in clusters."""
     return Agreement(
-        precision=bootstrap(tallies, _precision),
-        recall=bootstrap(tallies, _recall),
-        character_f1=bootstrap(tallies, character_f1),
+        precision=bootstrap([(each.notes_right, each.notes) for each in tallies], _share),
+        recall=bootstrap([(each.errors_found, each.errors) for each in tallies], _share),
+        character_f1=bootstrap(list(map(_overlap, tallies)), _share),
     )
 
 
 def character_f1(tallies: Iterable[Tally]) -> float | None:
-    all_ = total(tallies)
-    return _ratio(2 * all_.characters_shared, all_.characters_noted + all_.characters_wrong)
+    return _share([_overlap(total(tallies))])
 
 
-def _precision(tallies: Iterable[Tally]) -> float | None:
-    all_ = total(tallies)
-    return _ratio(all_.notes_right, all_.notes)
+def _overlap(tally: Tally) -> tuple[float, float]:
+    return 2 * tally.characters_shared, tally.characters_noted + tally.characters_wrong
 
 
-def _recall(tallies: Iterable[Tally]) -> float | None:
-    all_ = total(tallies)
-    return _ratio(all_.errors_found, all_.errors)
-
-
-def _ratio(part: float, whole: float) -> float | None:
-    return part / whole if whole else None
+def _share(fractions: Sequence[tuple[float, float]]) -> float | None:
+    """The sum of the parts over the sum of the wholes."""
+    whole = sum(map(itemgetter(1), fractions))
+    return sum(map(itemgetter(0), fractions)) / whole if whole else None
 
 
 def total(tallies: Iterable[Tally]) -> Tally:

@@ -3,6 +3,7 @@
 import os
 import time
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from blindread.blind.review import BlindNote, Passage, Review, review_call
@@ -20,7 +21,7 @@ from blindread.log.events import RunStarted, Status
 from blindread.log.history import History
 from blindread.log.plans import Reviewing, ReviewPlan, SeatRef
 from blindread.log.report import Estimate, Usage
-from blindread.log.store import Entry
+from blindread.text import language
 from blindread.text.anchor import Found, Span, anchor
 from blindread.text.sections import split
 
@@ -35,7 +36,7 @@ def set_exam(
     if data is not None:
         return Labelled(os.fspath(data), labelled.load(Path(data)), lang, sample or _SEGMENTS, seed)
     if text is None:
-        lang = lang or "en"
+        lang = language.primary(lang or "en")  # a reviewer who expected another variety would find fault with it
         text = Text(bundled(lang), "the bundled sample")
     inputs = driver.files.take(text, Hints(encoding=driver.settings.encoding, lang=lang))
     if len(inputs) > 1:
@@ -49,7 +50,7 @@ def set_exam(
 async def calibrate(driver: Driver, exam: Exam, reviewing: Reviewing) -> Calibration:
     store, settings = driver.store, driver.settings
     plan = ReviewPlan(inputs=(), reviewing=reviewing, section_size=settings.section_size)
-    history = History(Entry(0, "", "", RunStarted(run="calibration", plan=plan)))
+    history = History.unstarted(RunStarted(run="calibration", plan=plan))
     asker = DryAsker(store, history) if driver.dry else Asker(store, history, settings.limits)
     try:
         seats = await together(map(_Sitting(driver, asker, exam, reviewing).result, reviewing.reviewers))
@@ -63,7 +64,7 @@ async def calibrate(driver: Driver, exam: Exam, reviewing: Reviewing) -> Calibra
     return Calibration(status=status, sample=exam.sample, seats=seats, usage=usage, **exam.baselines())
 
 
-@dataclass(slots=True)
+@dataclass
 class _Sitting:
     driver: Driver
     asker: Asker
@@ -71,11 +72,18 @@ class _Sitting:
     reviewing: Reviewing
     done: int = 0
 
+    @cached_property
+    def _distinct(self) -> list[Question]:
+        """Rated systems often give the same text, which is asked about and paid for once."""
+        return list(dict.fromkeys(self.exam.questions))
+
     async def result(self, seat: SeatRef) -> SeatResult:
         questions, began = self.exam.questions, time.monotonic()
-        outcomes = await together(self._ask(seat, each) for each in questions)
+        asked = dict(zip(self._distinct, await together(self._ask(seat, each) for each in self._distinct), strict=True))
         seconds = time.monotonic() - began
+        outcomes = [asked[each] for each in questions]
         answers = {index: each for index, each in enumerate(outcomes) if isinstance(each, Answer)}
+        costs = (Usage(cost=each.completion.cost) for each in asked.values() if isinstance(each, Answer))
         notes = {
             index: [_span(questions[index].text, note) for note in answer.value.notes]
             for index, answer in answers.items()
@@ -91,7 +99,7 @@ class _Sitting:
             errors=list(dict.fromkeys(errors)),
             anchored=rate(len(spans) - spans.count(None), len(spans)),
             seconds=seconds if is_timed else None,
-            cost=sum((Usage(cost=each.completion.cost) for each in answers.values()), Usage()).cost,
+            cost=sum(costs, Usage()).cost,
             **self.exam.mark(notes),
         )
 
@@ -106,7 +114,7 @@ class _Sitting:
         finally:
             self.done += 1
             if self.driver.progress:
-                self.driver.progress(self.done, len(self.exam.questions) * len(self.reviewing.reviewers))
+                self.driver.progress(self.done, len(self._distinct) * len(self.reviewing.reviewers))
 
 
 def _span(text: str, note: BlindNote) -> Span | None:
