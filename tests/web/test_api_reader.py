@@ -13,7 +13,8 @@ FINE = {"notes": [], "verdict": "Fine."}
 
 def link_to(site, run, seat="inbox:mina"):
     """The page's URL, and that of its requests."""
-    [url] = (each["url"] for each in site.http.get(f"/runs/{run}/links").json() if each["seat"] == seat)
+    links = site.http.get(f"/runs/{run}/links").json()["items"]
+    [url] = (site.url + each["url"] for each in links if each["seat"] == seat)
     return url, url.replace("/reader/", "/api/v1/reader/") + "/requests"
 
 
@@ -35,7 +36,7 @@ def test_a_link_reaches_its_own_blind_requests_and_nothing_else(serve, server, s
     site.post(f"/runs/{run}/corrections", {"value": "MARKER of a fact"})
     page, requests = link_to(site, run)
     assert stranger.get(page).status_code == 200
-    [own] = stranger.get(requests).json()
+    [own] = stranger.get(requests).json()["items"]
     others = [each["id"] for each in blindread.inbox_list() if each["id"] != own["id"]]
     assert [stranger.post(f"{requests}/{each}", json=FINE).status_code for each in others] == [404, 404]
     assert stranger.post(f"{requests}/{own['id'][:8]}", json=FINE).status_code == 404
@@ -49,7 +50,7 @@ def test_a_link_reaches_its_own_blind_requests_and_nothing_else(serve, server, s
     stranger.post(f"{link_to(site, run, 'inbox:omar')[1]}/{others[0]}", json=FINE)
     wait_until(lambda: "judge" in [each["role"] for each in blindread.inbox_list("mina")])
     assert [each.start for each in blindread.show(run).notes if each.reviewers == ["inbox:mina"]] == [5]
-    assert stranger.get(requests).json() == []
+    assert stranger.get(requests).json()["items"] == []
     seen = "".join(f"{each.headers}{each.text}" for each in stranger.seen)
     assert ("MARKER" in seen, run in seen) == (False, False)
 
@@ -59,16 +60,33 @@ def test_a_link_outlasts_a_restart_and_resumes_a_run_of_the_command_line(site, s
     _, requests = link_to(site, run)
     site.stop()
     site.start()
-    for each in stranger.get(requests).json():
+    for each in stranger.get(requests).json()["items"]:
         stranger.post(f"{requests}/{each['id']}", json=FINE)
     wait_until(lambda: blindread.show(run).status == "complete")
+
+
+def test_a_replaced_link_ends_at_once_and_others_stay(site, stranger):
+    run = site.run("review", COLOURS, reviewers=["big", "inbox:mina", "inbox:omar"])["run"]
+    (_, old), (_, omars) = link_to(site, run), link_to(site, run, "inbox:omar")
+    waiting = stranger.get(old).json()["items"]
+
+    def replace(seat):
+        return site.http.post(f"/runs/{run}/links", json={"seat": seat}, headers={"Idempotency-Key": seat})
+
+    link = replace("inbox:mina").json()
+    page, new = link_to(site, run)
+    assert (site.url + link["url"], replace("inbox:mina").json()) == (page, link)
+    assert [stranger.get(each).status_code for each in (old, new, omars)] == [404, 200, 200]
+    assert stranger.post(f"{old}/{waiting[0]['id']}", json=FINE).status_code == 404
+    assert stranger.get(new).json()["items"] == waiting
+    assert replace("big").status_code == 400
 
 
 def test_an_answer_does_not_turn_an_output_back(site, stranger):
     for text in (COLOURS, COLOURS.replace("Blue", "Teal")):
         run = blindread.write(put("a.md", text), rewrite="up", out="b.md", reviewers=["inbox:mina"]).run
     _, requests = link_to(site, run)
-    for each in stranger.get(requests).json():
+    for each in stranger.get(requests).json()["items"]:
         stranger.post(f"{requests}/{each['id']}", json=FINE)
     wait_until(lambda: blindread.show(run).status == "complete")
     assert [each.status for each in blindread.runs()][1] == "waiting"

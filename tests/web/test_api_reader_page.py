@@ -7,9 +7,9 @@ from tests.web.browser import chromium
 ENGLISH = "# The kettle 🫖\n\nMarry the plug into the wall. Fill it with <b>water</b>, and then marry the plug again.\n"
 ARABIC = "# الغلاية\n\nتزوج القابس في الحائط ثم املأ الغلاية بالماء. لا تلمس القابس بيد مبللة.\n"
 PHONE = {"viewport": {"width": 375, "height": 720}, "has_touch": True, "is_mobile": True}
-PLACE_OF = """([start, end]) => {
-  const range = new Range(), node = document.getElementById("text").firstChild;
-  range.setStart(node, start), range.setEnd(node, end);
+PLACE_OF = """(span, word) => {
+  const range = new Range(), start = span.textContent.lastIndexOf(word);
+  range.setStart(span.firstChild, start), range.setEnd(span.firstChild, start + word.length);
   return range.getBoundingClientRect().toJSON();
 }"""
 
@@ -20,12 +20,14 @@ def reading(serve):
     site, faults = serve(token="a-token-for-tests"), []
     with chromium() as browser:
 
-        def open_(text, lang, **device):
-            run = site.run("review", text, reviewers=["inbox:mina"], lang=lang, purpose="A kettle's manual")["run"]
+        def open_(text, lang, name="guide.md", **device):
+            run = site.run("review", text, name, reviewers=["inbox:mina"], lang=lang, purpose="A kettle's manual")[
+                "run"
+            ]
             page = browser.new_context(**device).new_page()
             page.on("pageerror", lambda error: faults.append(error.message))
             page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-            page.goto(site.http.get(f"/runs/{run}/links").json()[0]["url"])
+            page.goto(site.url + site.http.get(f"/runs/{run}/links").json()["items"][0]["url"])
             page.locator("#text").wait_for()
             return page, lambda: site.settled(run)
 
@@ -35,9 +37,15 @@ def reading(serve):
 
 def place_of(page, word):
     """Where its last occurrence is on the screen."""
-    before = page.locator("#text").text_content().rpartition(word)[0]
-    start = len(before.encode("utf-16-le")) // 2
-    return page.evaluate(PLACE_OF, [start, start + len(word)])
+    return page.locator("#text span", has_text=word).last.evaluate(PLACE_OF, word)
+
+
+def drag(page, first, last):
+    start, end = place_of(page, first), place_of(page, last)
+    page.mouse.move(start["left"] + 1, start["top"] + 10)
+    page.mouse.down()
+    page.mouse.move(end["right"] - 1, end["top"] + 10)
+    page.mouse.up()
 
 
 def look(page, tmp_path, name):
@@ -61,11 +69,7 @@ def test_by_keyboard_and_mouse(reading, tmp_path):
     for key in ("Tab", "Space", "Enter"):
         page.keyboard.press(key)
     expect(page.locator("#notes p")).to_have_text("<i>Marry?</i>")
-    place = place_of(page, "plug")
-    page.mouse.move(place["left"] + 1, place["top"] + 10)
-    page.mouse.down()
-    page.mouse.move(place["right"] - 1, place["top"] + 10)
-    page.mouse.up()
+    drag(page, "plug", "plug")
     page.get_by_role("button", name="Add a note").click()
     page.get_by_label("How does it read").fill("Again?")
     page.get_by_role("button", name="Save note").click()
@@ -77,6 +81,25 @@ def test_by_keyboard_and_mouse(reading, tmp_path):
         ("Marry the plug", ENGLISH.index("Marry"), "suspect", "major"),
         ("plug", ENGLISH.rindex("plug"), "naturalness", "minor"),
     ]
+
+
+def test_markdown_is_set_and_a_note_may_span_its_marks(reading):
+    text = "# Tea 🫖\n\n1. Boil **fresh _cold_** water.\n1. Wait.\n"
+    page, report = reading(text, "en")
+    expect(page.locator("#text > *")).to_have_text(["Tea 🫖", "Boil fresh cold water.", "Wait."])
+    expect(page.locator("#text ol").last).to_have_attribute("start", "2")
+    drag(page, "cold", "water")
+    expect(page.locator("#chosen")).to_have_text("cold water")
+    page.get_by_role("button", name="Add a note").click()
+    page.get_by_label("How does it read").fill("Why cold?")
+    page.get_by_role("button", name="Save note").click()
+    finish(page)
+    assert [each["quote"] for each in report()["notes"]] == ["cold_** water"]
+
+
+def test_what_only_looks_like_markup_is_shown(reading):
+    page, _ = reading("Write to &copy [Ann](the clerk).", "en", "letter.txt")
+    expect(page.locator("#text")).to_have_text("Write to &copy [Ann](the clerk).")
 
 
 def test_by_touch_in_the_dark_from_right_to_left(reading, tmp_path):

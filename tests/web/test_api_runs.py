@@ -46,7 +46,9 @@ def test_a_review_is_the_same_report_as_on_the_command_line(site, server, cli):
     report = site.run("review", COLOURS, lang="en")
     assert (report["status"], [each["quote"] for each in report["notes"]]) == ("complete", ["Green"])
     assert report == cli("show", report["run"], "--format", "json").json
-    for name in ("json", "text", *site.http.get("/config").json()["exports"]):
+    exports = site.http.get("/config").json()["exports"]
+    assert {"json", "text", "html"} < set(exports)
+    for name in exports:
         exported = site.http.get(f"/runs/{report['run']}/export/{name}")
         assert exported.headers["Content-Disposition"].startswith("attachment")
         assert exported.text.strip() == cli("show", report["run"], "--format", name).out.strip()
@@ -103,7 +105,7 @@ def test_a_photo_is_read_and_shown_as_a_jpeg(site, server):
     upload = {"name": "menu.png", "base64": base64.b64encode(png.getvalue()).decode()}
     run = site.post("/runs", {"job": "read", "documents": [upload], "fields": ["name"]})["run"]
     assert site.settled(run)["summary"] == "A menu."
-    [photo] = site.http.get(f"/runs/{run}/photos").json()
+    [photo] = site.http.get(f"/runs/{run}/photos").json()["items"]
     assert (photo["path"], site.http.get(site.url + photo["url"]).content[:2]) == ("menu.png", b"\xff\xd8")
     assert site.http.get(f"/runs/{run}/photos/-1").status_code == 404
 
@@ -118,6 +120,14 @@ def test_only_a_name_makes_two_texts_one_document(site, name, shared):
     site.post(f"/runs/{site.run('review', 'Red.', name)['run']}/corrections", {"value": "A fact."})
     assert len(site.run("review", "Blue.", name)["corrections"]) == shared
     assert len(site.run("review", "Red.", name, purpose="Another")["corrections"]) == 1
+
+
+def test_no_file_is_lost_to_another_of_its_name(site):
+    first, second = {"name": "de/guide.md", "text": "Rot."}, {"name": "fr/guide.md", "text": "Rouge."}
+    refused = site.http.post("/runs", json=REVIEW | {"documents": [first, second]})
+    assert "two different files are named guide.md" in refused.json()["error"]["message"]
+    run = site.post("/runs", REVIEW | {"documents": [first], "source": second})["run"]
+    assert site.settled(run)["documents"][0]["sections"][0]["source"] == "Rouge."
 
 
 def test_runs_are_paged_with_those_of_the_command_line(site, cli):
@@ -194,5 +204,7 @@ def test_openapi_describes_the_api(site):
     described = site.http.get("/openapi.json").json()
     assert {"/api/v1/config", "/api/v1/runs/{run}/events"} < described["paths"].keys()
     assert "run" in described["components"]["schemas"]["Report"]["properties"]
+    for route, kind in {"events": "text/event-stream", "photos/{index}": "image/jpeg"}.items():
+        assert list(described["paths"][f"/api/v1/runs/{{run}}/{route}"]["get"]["responses"]["200"]["content"]) == [kind]
     assert "HTTPValidationError" not in described["components"]["schemas"]
     assert site.http.get(f"{site.url}/docs").status_code == 404

@@ -1,10 +1,12 @@
 import json
 import signal
+import socket
 
 import httpx2
 import pytest
 
 from blindread.web import guard, uploads
+from blindread.web.serve import listen
 from tests.fakes import COLOURS, put, script_seat, spawn
 
 TOKEN = "a-token-for-tests"
@@ -45,6 +47,11 @@ def test_the_command_serves_until_interrupted(cli):
         finally:
             process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate()[1]
+
+
+def test_the_socket_is_one_on_which_asyncio_sends_without_delay():
+    with listen("127.0.0.1", 0) as listener:
+        assert listener.proto == socket.IPPROTO_TCP
 
 
 def test_another_site_cannot_drive_it(site):

@@ -58,9 +58,11 @@ def test_each_role_does_its_part(serve, issue, isolated):
     assert [(each["name"], each["role"]) for each in callers] == [("vi", "viewer"), (None, "admin")]
 
     run = site.post("/runs", REVIEW | {"reviewers": ["inbox:ann"]}, headers=editor | {"Idempotency-Key": "k"})["run"]
-    assert [len(site.http.get(f"/runs/{run}/links", headers=each).json()) for each in (viewer, editor)] == [0, 1]
+    links = [site.http.get(f"/runs/{run}/links", headers=each).json()["items"] for each in (viewer, editor)]
+    assert list(map(len, links)) == [0, 1]
     assert site.http.get(f"/runs/{run}", headers=viewer).status_code == 200
-    for path in ("/runs", "/erasures", *(f"/runs/{run}/{each}" for each in ("resume", "reviewers", "corrections"))):
+    actions = ("resume", "cancel", "reviewers", "corrections", "links")
+    for path in ("/runs", "/erasures", *(f"/runs/{run}/{each}" for each in actions)):
         assert site.http.post(path, json={}, headers=viewer).status_code == 403
     [correction] = site.post(f"/runs/{run}/corrections", {"value": "A fact."}, headers=editor)["corrections"]
     assert correction["author"] == "ed"
@@ -120,7 +122,7 @@ def test_a_worker_does_the_servers_work_and_neither_logs_a_secret(serve, server,
                 wait_until(lambda: blindread.show(run).status != "running")
                 worker.terminate()
                 logs = worker.communicate()[1]
-            link = http.get(f"/runs/{run}/links").json()[0]["url"].rpartition("/")[2]
+            link = http.get(f"/runs/{run}/links").json()["items"][0]["url"].rpartition("/")[2]
             http.post(f"/reader/{link}/requests/zanzibar", json={})
             http.post("/runs", json=REVIEW | {"documents": [{"name": "zanzibar.docx", "text": "zanzibar"}]})
             http.get(f"{url}zanzibar", params={"token": headers["Authorization"]})

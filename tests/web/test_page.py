@@ -10,7 +10,8 @@ from axe_playwright_python.sync_playwright import Axe
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.fakes import asked, cast, framed, judged, note, noting, reviewed, spawn
+import blindread
+from tests.fakes import asked, cast, framed, judged, note, noting, reviewed, spawn, wait_until
 from tests.loopback import Reply
 from tests.panel.test_panel import SPLIT, grouping, reporting
 from tests.web.browser import chromium
@@ -22,6 +23,16 @@ PATIENCE_MS = 60_000
 GUIDE = "# Setup\n\nMarry the plug to the wall.\n\n# Care\n\nWiping takes place daily.\n"
 MARRY = note("Marry the plug", "suspect", "A plug cannot be married.", severity="major")
 WIPING = note("takes place", comment="Stiff.")
+
+DROPPED = """(files) => {
+  const transfer = new DataTransfer();
+  for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
+  return transfer;
+}"""
+HIDDEN = """(value) => {
+  Object.defineProperty(document, "hidden", { value, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
 
 
 @pytest.fixture(scope="module")
@@ -197,7 +208,79 @@ def test_failures_and_unanchored_notes_are_in_sight_in_a_run_from_the_command_li
     page.get_by_label("Seat").select_option("A person, by private link…")
     page.get_by_label("Their name").fill("Salma")
     press(page, "Add reviewer")
-    assert "/reader/" in page.get_by_label("Private link for inbox:Salma").input_value()
+    link = page.get_by_label("Private link for inbox:Salma")
+    old = link.input_value()
+    press(page, "Replace…")
+    press(page, "Replace link")
+    expect(link).not_to_have_value(old)
+    for url, heading in [(link.input_value(), "What makes you stumble?"), (old, "This link does not work")]:
+        page.goto(url)
+        expect(page.get_by_role("heading", level=1)).to_have_text(heading)
+
+
+def test_dropped_files_start_a_run_that_can_be_stopped(page, server, monkeypatch):
+    monkeypatch.setenv("BLINDREAD_CONCURRENCY", "1")
+    gate = threading.Event()
+    server.answer = held(gate, cast())
+    page.goto("/")
+    dropped = page.evaluate_handle(DROPPED, {"a.md": GUIDE, "b.md": "Unwanted.", "c.md": "Rest."})
+    page.locator(".material").first.dispatch_event("drop", {"dataTransfer": dropped})
+    press(page, "Remove b.md")
+    start(page)
+    wait_until(lambda: server.received)
+    press(page, "Stop")
+    expect(page.locator(".facts")).to_contain_text("Stopping…")
+    gate.set()
+    expect(page.locator(".facts")).to_contain_text("Incomplete")
+    assert len(server.received) == 1
+    press(page, "Retry")
+    expect(page.locator(".verdict")).to_have_count(3)
+    expect(page.locator(".file")).to_have_text(["a.md", "c.md"])
+
+
+def test_an_agents_proposals_are_approved_or_rejected(page, site):
+    report = site.run("review", GUIDE)
+    show(page, report)
+    for value in ("Kept.", "Dropped."):
+        blindread.correct(report["run"], value, propose=True)
+    press(page.locator(".proposal", has_text="Dropped."), "Reject")
+    press(page.locator(".proposal", has_text="Kept."), "Approve")
+    expect(page.locator(".proposal")).to_have_count(0)
+    expect(page.locator(".word .value")).to_have_text(["Kept."])
+    assert [each.value for each in blindread.show(report["run"]).corrections] == ["Kept."]
+
+
+def test_a_viewer_signs_in_and_is_offered_only_reading(page, site, server):
+    server.answer = noting(MARRY)
+    run = site.run("review", GUIDE, reviewers=["big", "inbox:mina"])["run"]
+    site.post(f"/runs/{run}/corrections", {"value": "A fact."})
+    site.settled(run)
+    blindread.correct(run, "Proposed.", propose=True)
+    token = spawn("token", "add", "vi", "--role", "viewer").communicate()[0].strip()
+    page.goto(f"/#/runs/{run}")
+    page.get_by_label("Token").fill("wrong")
+    press(page, "Open")
+    expect(page.get_by_role("alert")).to_contain_text("not valid")
+    page.get_by_label("Token").fill(token)
+    press(page, "Open")
+    page.locator("mark").click()
+    page.keyboard.press("e")
+    expect(page.locator("main").locator("button:not(.head):visible, form")).to_have_text(["Download", "↑", "↓", "Keys"])
+    page.get_by_role("link", name="All runs").click()
+    expect(page.locator("h1")).to_have_text("Choose a run to read")
+    assert token not in page.url
+
+
+def test_a_hidden_tab_gives_up_its_stream_and_catches_up(page, site):
+    report = site.run("review", GUIDE)
+    with page.expect_response("**/events"):
+        show(page, report)
+    with page.expect_event("requestfailed", lambda sent: sent.url.endswith("/events")):
+        page.evaluate(HIDDEN, True)
+    site.post(f"/runs/{report['run']}/corrections", {"value": "A fact."})
+    with page.expect_response("**/events"):
+        page.evaluate(HIDDEN, False)
+    expect(page.locator(".word .value")).to_have_text("A fact.")
 
 
 def test_a_panel_opens_to_rival_readings_and_takes_what_was_meant(page, server):
@@ -298,8 +381,10 @@ HTML = "<style>p {}</style><h1>😀 Title</h1><p class='a>b'>An <b>odd</b> turn 
             },
         ),
         ("a.html", HTML, ["Title", "odd", "more"], {"h2": "😀 Title", "> p": "An odd turn & more.", "li": "first"}),
+        ("b.html", "<p>Go <img alt='up &amp; away'></p>", ["Go"], {"em": "up & away"}),
+        ("a.vtt", "WEBVTT\n\n00:01.000 --> 00:09.000\n<v Ann>Go <i>far</i>.\n", ["far"], {"> p": "Go far."}),
     ],
-    ids=["markdown", "html"],
+    ids=["markdown", "html", "alt", "subtitles"],
 )
 def test_markup_is_set_as_a_document_with_marks_on_the_right_characters(page, site, server, name, text, quotes, shown):
     server.answer = noting(*map(note, quotes))
@@ -307,6 +392,16 @@ def test_markup_is_set_as_a_document_with_marks_on_the_right_characters(page, si
     expect(page.locator("mark")).to_have_text(quotes)
     for selector, words in shown.items():
         expect(page.locator(f".prose {selector}")).to_have_text(words)
+
+
+def test_lists_count_on_past_nesting_code_and_the_end_of_a_part(page, site):
+    nested = "3. a\n   1. b\n      - c\n   1. d\n\n   ```\n   e\n   ```\n1. f\n\nApart.\n\n"
+    report = site.run("review", nested + "".join(f"1. Step {n}.{' Rest a while.' * 60}\n" for n in range(6)))
+    assert len(report["verdicts"]) > 1
+    page.set_viewport_size({"width": 1280, "height": 2000})
+    show(page, report)
+    expect(page.locator(".prose ol")).to_have_count(10)
+    assert page.locator(".prose ol").evaluate_all("all => all.map(each => each.start)") == [3, 1, 2, 4, *range(1, 7)]
 
 
 def test_hostile_text_stays_text(page, site, server):

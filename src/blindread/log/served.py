@@ -30,7 +30,7 @@ class WriteServed(Event):
 
 
 class LinkIssued(Event):
-    """The secret in the private link of an `inbox:` seat."""
+    """The secret in the private link of an `inbox:` seat. It ends the seat's earlier ones."""
 
     seat: str
     secret: str

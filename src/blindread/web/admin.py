@@ -19,7 +19,7 @@ HEALTH_SECONDS = 5
 
 
 class Health(BaseModel):
-    status: Literal["ok"] = "ok"
+    status: Literal["ok"]
 
 
 class NewErasure(Body):
@@ -30,17 +30,17 @@ class NewErasure(Body):
 
 
 @public.get("/health")
-async def health(served: Served) -> Health:
+async def check_health(served: Served) -> Health:
     """Whether the store answers. It needs no token."""
     try:
         await asyncio.wait_for(asyncio.to_thread(served.store.last_seq), HEALTH_SECONDS)
     except TimeoutError as error:
         raise StoreError("the store does not answer. Check its server.") from error
-    return Health()
+    return Health(status="ok")
 
 
 @router.post("/erasures")
-def erase(body: NewErasure, served: Served, caller: Calling) -> api.Erasure:
+def erase_document(body: NewErasure, served: Served, caller: Calling) -> api.Erasure:
     """Delete a document and all that was derived from it, for good. For admins."""
     if caller.role != "admin":
         raise HTTPException(403, "only an admin can erase a document. Ask one.")

@@ -1,12 +1,13 @@
 """The server, put together."""
 
 import asyncio
+import mimetypes
 import os
 from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from fastapi import APIRouter, FastAPI, Security
+from fastapi import APIRouter, FastAPI, Request, Security
 from fastapi.responses import FileResponse
 from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
@@ -16,7 +17,7 @@ from blindread.api.options import StoreAddress
 from blindread.log.address import is_postgres, open_store
 from blindread.web import admin, downloads, errors, reader, runs
 from blindread.web.access import AccessLog
-from blindread.web.auth import Authentication, Door
+from blindread.web.auth import CHALLENGE, Authentication, Door
 from blindread.web.context import Context
 from blindread.web.feed import Feed
 from blindread.web.guard import Guard
@@ -25,11 +26,18 @@ from blindread.web.work import working
 
 STATIC = Path(__file__).with_name("static")
 
+# Windows's registry may call these plain text, which a browser then refuses.
+mimetypes.add_type("text/javascript", ".js")
+mimetypes.add_type("text/css", ".css")
+
 _pages = APIRouter(include_in_schema=False)
 
 
 @_pages.get("/")
-def _main_page() -> FileResponse:
+def _main_page(request: Request) -> FileResponse:
+    """It holds no data, so a stranger's browser gets it too, and is asked there for a token."""
+    if request.state.caller is None:
+        return FileResponse(STATIC / "index.html", 401, CHALLENGE)
     return FileResponse(STATIC / "index.html")
 
 
@@ -65,6 +73,7 @@ def create_app(
         openapi_url="/api/v1/openapi.json",
         docs_url=None,  # both pages load scripts from another host
         redoc_url=None,
+        telemetry={"tracing": False, "logs": False},  # they would hold URLs and errors' messages
         responses={"default": {"model": errors.ErrorBody, "description": "An error"}},
         generate_unique_id_function=lambda route: route.name,
     )

@@ -18,6 +18,7 @@ from blindread.web.errors import error, response_for
 OPEN_PATHS = ("/static/", "/reader/", "/api/v1/reader/")
 """The pages' own files hold no data, and a reader's link is its own credential."""
 HEALTH_PATH = "/api/v1/health"
+CHALLENGE = {"WWW-Authenticate": "Bearer"}
 _COOKIE_SECONDS = 30 * 24 * 3600
 
 
@@ -70,8 +71,10 @@ async def _intercept(request: Request) -> Response | None:
         return _signed_in(request, offered)
     request.state.caller = caller = await door.admit(credential(request))
     if caller is None:
+        if path == "/" and "text/html" in request.headers.get("Accept", ""):
+            return None
         advice = "this server needs a valid token. Open /?token=TOKEN once, or send Authorization: Bearer TOKEN."
-        return error(401, advice, headers={"WWW-Authenticate": "Bearer"})
+        return error(401, advice, headers=CHALLENGE)
     if caller.role == "viewer" and request.method not in ("GET", "HEAD"):
         return error(403, "a viewer can only read. Ask for an editor's token.")
     return None

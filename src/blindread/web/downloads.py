@@ -1,10 +1,11 @@
 """The files that a run can give."""
 
 from pathlib import PurePath
+from typing import Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, HTTPException, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from blindread import api
 from blindread.formats import photo
@@ -17,15 +18,27 @@ from blindread.web.context import Context, RunId, Served
 
 router = APIRouter(prefix="/runs/{run}", tags=["downloads"])
 
+_BYTES = "application/octet-stream"
+
 
 class Photo(BaseModel):
     path: str
-    url: str
+    url: str = Field(description="From the server's root.")
 
 
-@router.get("/export/{name}", response_class=Response)
-def export(run: RunId, name: str, served: Served) -> Response:
-    """The report as `json`, `text` or one of the `exports` in `/config`."""
+class Photos(BaseModel):
+    items: list[Photo]
+
+
+def _giving(media_type: str) -> dict[str, Any]:
+    """What OpenAPI needs to know of a route that answers with a file."""
+    content = {media_type: {"schema": {"type": "string", "format": "binary"}}}
+    return {"response_class": Response, "responses": {200: {"description": "The file", "content": content}}}
+
+
+@router.get("/export/{name}", **_giving("*/*"))
+def download_export(run: RunId, name: str, served: Served) -> Response:
+    """The report as one of the `exports` in `/config`."""
     report = api.show(run, store=served.address)
     if name == "json":
         content, kind = safe.as_json(report.model_dump(mode="json")) + "\n", exports.Export(".json", "application/json")
@@ -34,30 +47,30 @@ def export(run: RunId, name: str, served: Served) -> Response:
     elif name in exports.EXPORTS:
         content, kind = exports.render(name, report), exports.EXPORTS[name]
     else:
-        raise HTTPException(404, f"there is no such export. Use one of: json, text, {', '.join(exports.EXPORTS)}.")
+        raise HTTPException(404, f"there is no such export. Use one of: {', '.join(served.offer.exports)}.")
     return _attachment(content.encode(), f"blindread-{run}{kind.suffix}", kind.media_type)
 
 
-@router.get("/version", response_class=Response)
-def version(run: RunId, served: Served, path: str | None = None) -> Response:
+@router.get("/version", **_giving(_BYTES))
+def download_version(run: RunId, served: Served, path: str | None = None) -> Response:
     """What a `write` run has written. `path` picks one of the report's documents."""
     return _attachment(api.version_file(run, path or None, store=served.address), _name(served, run, path))
 
 
-@router.get("/annotated", response_class=Response)
-def annotated(run: RunId, served: Served, path: str | None = None) -> Response:
+@router.get("/annotated", **_giving(_BYTES))
+def download_annotated(run: RunId, served: Served, path: str | None = None) -> Response:
     """A copy of a DOCX, PO or XLIFF document with the notes inside."""
     return _attachment(api.annotated_file(run, path or None, store=served.address), _name(served, run, path, "notes"))
 
 
 @router.get("/photos")
-def list_photos(run: RunId, served: Served) -> list[Photo]:
+def list_photos(run: RunId, served: Served) -> Photos:
     """The photos of a reading."""
     photos = enumerate(_photos(served, run))
-    return [Photo(path=each.path, url=f"/api/v1/runs/{run}/photos/{index}") for index, each in photos]
+    return Photos(items=[Photo(path=each.path, url=f"/api/v1/runs/{run}/photos/{index}") for index, each in photos])
 
 
-@router.get("/photos/{index}", response_class=Response)
+@router.get("/photos/{index}", **_giving("image/jpeg"))
 def show_photo(run: RunId, index: int, served: Served) -> Response:
     """As the reader saw it: an upright JPEG with no metadata."""
     photos = _photos(served, run)
@@ -78,6 +91,6 @@ def _name(served: Context, run: str, path: str | None, mark: str = "") -> str:
     return ".".join(filter(None, (file.stem, label, mark))) + file.suffix
 
 
-def _attachment(content: bytes, name: str, media_type: str = "application/octet-stream") -> Response:
+def _attachment(content: bytes, name: str, media_type: str = _BYTES) -> Response:
     disposition = f"attachment; filename*=UTF-8''{quote(name, safe='')}"
     return Response(content, media_type=media_type, headers={"Content-Disposition": disposition})

@@ -7,18 +7,18 @@ from http import HTTPStatus
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.exceptions import HTTPException
 
 from blindread.errors import BlindreadError, InputError, StoreError
 
-_CODES = {409: "conflict", 413: "too_large", 422: "invalid_request", 500: "internal_error"}
+_CODES = {400: "bad_input", 413: "too_large", 422: "invalid_request", 500: "internal_error"}
 _MOST_FAULTS = 5
 
 
 class Problem(BaseModel):
-    code: str
-    message: str
+    code: str = Field(description="For programs, such as `bad_usage` or `not_found`.")
+    message: str = Field(description="For people. Its wording may change.")
 
 
 class ErrorBody(BaseModel):

@@ -22,7 +22,9 @@ class _Start(Body):
     documents: list[Upload] = Field(min_length=1, max_length=MOST_FILES)
     notes_in: Short | None = None
     dry_run: bool = False
+    """Send and record nothing, and answer with an `estimate`."""
     fresh: bool = False
+    """Ask again, though the log has the replies."""
 
     def _arguments(self, *but: str) -> dict[str, Any]:
         return self.model_dump(exclude={"job", "documents", "dry_run", *but})
@@ -44,7 +46,7 @@ class StartReview(_Reviewed):
         return [*(self.reviewers or ()), self.judge]
 
     def bind(self) -> Job:
-        texts = uploads.texts([*self.documents, *filter(None, [self.source])])
+        texts = uploads.texts(self.documents, self.source)
         source = texts.pop() if self.source else None
         return partial(api.areview, texts, source=source, **self._arguments("source"))
 

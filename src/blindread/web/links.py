@@ -8,14 +8,22 @@ from blindread.log.store import Store
 _STREAM = "links"
 
 
+def issue(store: Store, seat: str, key: str | None = None) -> None:
+    store.append(_STREAM, LinkIssued(seat=seat, secret=secrets.token_urlsafe(24)), key)
+
+
 def secret_of(store: Store, seat: str) -> str:
-    """Made when it is first asked for, and the same from then on."""
-    key = f"link:{seat}"
-    while not (found := store.find(LinkIssued, key)):
-        store.append(_STREAM, LinkIssued(seat=seat, secret=secrets.token_urlsafe(24)), key)
-    return found.event.secret
+    """The first is made when it is asked for, under a key, so that two who ask at once get the same."""
+    if seat not in _current(store):
+        issue(store, seat, f"link:{seat}")
+    return _current(store)[seat]
 
 
 def seat_of(store: Store, secret: str) -> str | None:
-    issued = (entry.event for entry in store.read(_STREAM) if isinstance(entry.event, LinkIssued))
-    return next((each.seat for each in issued if secrets.compare_digest(each.secret.encode(), secret.encode())), None)
+    current = _current(store).items()
+    return next((seat for seat, own in current if secrets.compare_digest(own.encode(), secret.encode())), None)
+
+
+def _current(store: Store) -> dict[str, str]:
+    """Each seat's newest secret."""
+    return {each.event.seat: each.event.secret for each in store.read(_STREAM) if isinstance(each.event, LinkIssued)}

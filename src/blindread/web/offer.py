@@ -33,17 +33,17 @@ class Defaults(BaseModel):
 
 
 class Limits(BaseModel):
-    upload_bytes: int = UPLOAD_BYTES
-    files: int = MOST_FILES
+    upload_bytes: int
+    files: int
 
 
 class Offer(BaseModel):
     seats: list[OfferedSeat]
     providers: list[str]
-    efforts: list[str] = list(registry.EFFORTS)
+    efforts: list[str]
     defaults: Defaults
-    exports: list[str] = list(EXPORTS)
-    limits: Limits = Limits()
+    exports: list[str]
+    limits: Limits
 
     @classmethod
     def of(cls, settings: Settings) -> Self:
@@ -52,6 +52,7 @@ class Offer(BaseModel):
         return cls(
             seats=[OfferedSeat(name=name, roles=_roles(each)) for name, each in seats.items()],
             providers=sorted(set(filter(None, map(_provider, seats.values())))),
+            efforts=list(registry.EFFORTS),
             defaults=Defaults(
                 reviewers=list(settings.reviewers or ["builtin"]),
                 writer=settings.writer,
@@ -60,6 +61,8 @@ class Offer(BaseModel):
                 purpose=settings.purpose,
                 notes_in=settings.notes_language,
             ),
+            exports=[*EXPORTS, "text", "json"],
+            limits=Limits(upload_bytes=UPLOAD_BYTES, files=MOST_FILES),
         )
 
     def check(self, seats: Iterable[str | None]) -> None:

@@ -4,12 +4,12 @@ import asyncio
 import logging
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, HTTPException, Request
+from fastapi import APIRouter, Depends, HTTPException
 from pydantic import BaseModel, Field, StringConstraints
 
 from blindread import api
 from blindread.blind.review import BlindNote, Passage, Review
-from blindread.errors import BlindreadError
+from blindread.errors import BlindreadError, UsageError
 from blindread.log import inbox, runs
 from blindread.log.events import CallWaiting, RequestPosted
 from blindread.log.history import History
@@ -18,6 +18,8 @@ from blindread.render.exports.html.direction import Direction, direction
 from blindread.seats import registry
 from blindread.web import links
 from blindread.web.context import Calling, Context, RunId, Served
+from blindread.web.idempotency import Once
+from blindread.web.jobs import Seat
 from blindread.web.quoting import quote_for
 from blindread.web.uploads import Body
 
@@ -30,7 +32,15 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, ma
 
 class Link(BaseModel):
     seat: str
-    url: str
+    url: str = Field(description="From the server's root, since behind a proxy it cannot know its own address.")
+
+
+class Links(BaseModel):
+    items: list[Link]
+
+
+class NewLink(Body):
+    seat: Seat
 
 
 class OpenRequest(BaseModel):
@@ -39,6 +49,10 @@ class OpenRequest(BaseModel):
     id: str
     passage: Passage
     direction: Direction
+
+
+class OpenRequests(BaseModel):
+    items: list[OpenRequest]
 
 
 class Selection(Body):
@@ -59,32 +73,51 @@ class Answer(Body):
 def _seat(secret: str, served: Served) -> str:
     if seat := links.seat_of(served.store, secret):
         return seat
-    raise HTTPException(404, "this link is not known here. Ask for it again.")
+    raise HTTPException(404, "this link is not known here, or has been replaced. Ask for it again.")
 
 
 LinkedSeat = Annotated[str, Depends(_seat)]
 
 
 @router.get("/runs/{run}/links")
-def list_links(run: RunId, served: Served, caller: Calling, request: Request) -> list[Link]:
+def list_links(run: RunId, served: Served, caller: Calling) -> Links:
     """The private link of each `inbox:` reviewer. A viewer gets none, since a link can write."""
-    if caller.role == "viewer":
-        return []
-    reviewing = runs.load(served.store, run).reviewing
-    seats = (
-        [each.name for each in reviewing.reviewers if registry.parse(each.spec).kind == "inbox"] if reviewing else []
-    )
-    return [Link(seat=seat, url=f"{request.base_url}reader/{links.secret_of(served.store, seat)}") for seat in seats]
+    seats = [] if caller.role == "viewer" else _inbox_reviewers(served.store, run)
+    return Links(items=[_link(served.store, seat) for seat in seats])
+
+
+@router.post("/runs/{run}/links")
+async def replace_link(run: RunId, body: NewLink, served: Served, once: Once) -> Link:
+    """Give an `inbox:` reviewer a new link. Its old one ends at once, in every run."""
+    if body.seat not in await asyncio.to_thread(_inbox_reviewers, served.store, run):
+        raise UsageError("only an `inbox:` reviewer of this run has a link. Name one of those.")
+
+    async def write() -> str:
+        await asyncio.to_thread(links.issue, served.store, body.seat)
+        return run
+
+    await once(write)
+    return await asyncio.to_thread(_link, served.store, body.seat)
+
+
+def _inbox_reviewers(store: Store, run: str) -> list[str]:
+    reviewing = runs.load(store, run).reviewing
+    return [each.name for each in reviewing.reviewers if registry.parse(each.spec).kind == "inbox"] if reviewing else []
+
+
+def _link(store: Store, seat: str) -> Link:
+    return Link(seat=seat, url=f"/reader/{links.secret_of(store, seat)}")
 
 
 @linked.get("/{secret}/requests")
-def list_requests(seat: LinkedSeat, served: Served) -> list[OpenRequest]:
+def list_requests(seat: LinkedSeat, served: Served) -> OpenRequests:
     """What waits for this reader, oldest first."""
     own = (each for each in inbox.open_requests(served.store) if (each["seat"], each["role"]) == (seat, "review"))
-    return [
+    items = [
         OpenRequest(id=each["id"], passage=Passage(**each["input"]), direction=direction(each["input"]["text"]))
         for each in own
     ]
+    return OpenRequests(items=items)
 
 
 @linked.post("/{secret}/requests/{request}", status_code=204)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Query, Request, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from blindread import api
@@ -25,12 +25,12 @@ from blindread.web.uploads import Body
 router = APIRouter(tags=["runs"])
 
 _REPORT = api.Report | api.WriteReport | api.PanelReport | api.ReadReport
-_ACCEPTED: dict[str, Any] = {"status_code": 202, "response_model": _REPORT}
+_ACCEPTED: dict[str, Any] = {"status_code": 202, "response_model": _REPORT, "response_description": "The report so far"}
+_EVENTS = {"description": "Each message's data is `{seq, type}`.", "content": {"text/event-stream": {}}}
 
 
 class Config(Offer):
-    name: str | None
-    """Of the caller's token, if it is a named one."""
+    name: str | None = Field(description="Of the caller's token, if it is a named one.")
     role: Access
 
 
@@ -57,7 +57,7 @@ class NewCorrection(Body):
 
 
 @router.get("/config")
-async def config(served: Served, caller: Calling) -> Config:
+async def show_config(served: Served, caller: Calling) -> Config:
     """The seats that a request may name, the defaults, the limits, and who is asking."""
     return Config(**dict(served.offer), name=caller.name, role=caller.role)
 
@@ -85,7 +85,7 @@ def show_run(run: RunId, served: Served) -> Response:
     return _json(api.show(run, store=served.address))
 
 
-@router.get("/runs/{run}/events", response_class=EventSourceResponse)
+@router.get("/runs/{run}/events", response_class=EventSourceResponse, responses={200: _EVENTS})
 def follow_run(
     run: RunId, served: Served, request: Request, last_event_id: Annotated[int, Header(ge=0, lt=2**63)] = 0
 ) -> Response:
@@ -112,6 +112,16 @@ def follow_run(
 async def resume_run(run: RunId, served: Served, once: Once) -> Response:
     """Ask for whatever the run still lacks."""
     return await _accepted(served, await once(partial(served.work.resume, run)))
+
+
+@router.post("/runs/{run}/cancel", **_ACCEPTED)
+async def cancel_run(run: RunId, served: Served, once: Once) -> Response:
+    """Send nothing more. Calls in flight still land, and the run can be resumed."""
+
+    async def write() -> str:
+        return (await asyncio.to_thread(api.cancel, run, store=served.address)).run
+
+    return await _accepted(served, await once(write))
 
 
 @router.post("/runs/{run}/reviewers", **_ACCEPTED)

@@ -42,13 +42,21 @@ def serve(
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """The socket must say that it is TCP, or asyncio leaves Nagle's algorithm on, and each answer waits 40 ms."""
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except (OSError, OverflowError) as error:
         raise UsageError(f"cannot listen on {host}:{port}: {error}. Choose another --host or --port.") from None
+    return socket.socket(listener.family, listener.type, socket.IPPROTO_TCP, listener.detach())
 
 
 def server_for(app: FastAPI) -> uvicorn.Server:
-    """Uvicorn's own access log is off, since tokens and readers' links are in URLs."""
-    config = uvicorn.Config(app, log_config=None, log_level="warning", access_log=False, timeout_graceful_shutdown=2)
+    config = uvicorn.Config(
+        app,
+        log_config=None,
+        log_level="warning",
+        access_log=False,  # tokens and readers' links are in URLs
+        ws="none",  # the guards look only at HTTP
+        timeout_graceful_shutdown=2,
+    )
     return uvicorn.Server(config)

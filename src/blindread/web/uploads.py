@@ -29,6 +29,8 @@ class Body(BaseModel):
 
 
 class Upload(Body):
+    """One of `text` and `base64`."""
+
     name: str | None = Field(None, max_length=255, pattern=r"^[^\x00-\x1f]*$")
     """Its suffix gives the format. Uploads of one name are one document, and share their corrections."""
     text: str | None = None
@@ -41,11 +43,22 @@ class Upload(Body):
         return self
 
 
-def texts(uploads: Sequence[Upload]) -> list[api.Text]:
+def texts(documents: Sequence[Upload], source: Upload | None = None) -> list[api.Text]:
+    """The `source` comes last. It alone may have the name of another."""
+    uploads = [*documents, source] if source else documents
     contents = [_content(each) for each in uploads]
     if sum(map(len, contents)) > UPLOAD_BYTES:
         raise HTTPException(413, f"the files are larger than the limit of {UPLOAD_BYTES // 2**20} MB. Send fewer.")
-    return [api.Text(each.text or data, _name(each, data)) for each, data in zip(uploads, contents, strict=True)]
+    named = [api.Text(each.text or data, _name(each, data)) for each, data in zip(uploads, contents, strict=True)]
+    _check_names(named[: len(documents)])
+    return named
+
+
+def _check_names(documents: Sequence[api.Text]) -> None:
+    first: dict[str, api.Text] = {}
+    for each in documents:
+        if first.setdefault(each.name, each) != each:
+            raise InputError(f"two different files are named {each.name}. Rename one, since a name is one document.")
 
 
 def _content(upload: Upload) -> bytes:

@@ -1,5 +1,9 @@
 // Routes by hash: `#/runs/ID` is a run, and anything else is the start page.
 
+import { get } from "./lib/api.js";
+import { button, empty, field, problem } from "./lib/controls.js";
+import { h, render } from "./lib/dom.js";
+
 const main = document.querySelector("main");
 let visit;
 
@@ -11,9 +15,40 @@ async function route() {
   main.replaceChildren(root);
   scrollTo(0, 0);
   const [, run] = location.hash.match(/^#\/runs\/(\w+)/) ?? [];
-  const { openPage } = await import(run ? "./run/page.js" : "./home/page.js");
-  if (!signal.aborted) openPage(root, signal, run);
+  try {
+    const [config, { openPage }] = await Promise.all([
+      get("/config"),
+      import(run ? "./run/page.js" : "./home/page.js"),
+    ]);
+    if (signal.aborted) return;
+    document.querySelector(".caller").textContent = config.name ? `${config.name} · ${config.role}` : "";
+    openPage(root, { config, signal, run });
+  } catch (error) {
+    render(root, error.status === 401 ? signIn() : unavailable(error));
+  }
 }
+
+/** The server answers a valid token with a cookie and a redirect, which keeps the hash. */
+const signIn = () =>
+  empty(
+    "This server needs a token",
+    h("p", "Its owner can make you one."),
+    problem(new URLSearchParams(location.search).has("token") && "That token is not valid here."),
+    h(
+      "form.stack",
+      { action: `/${location.hash}` },
+      field("Token", h("input", { name: "token", type: "password", required: true })),
+      h("button.primary", "Open"),
+    ),
+  );
+
+/** Only a reload makes a browser ask again for a script that it failed to get. */
+const unavailable = (error) =>
+  empty(
+    "Nothing can be shown",
+    problem(error.message),
+    button("Try again", () => location.reload()),
+  );
 
 addEventListener("hashchange", () => {
   route();

@@ -9,19 +9,21 @@ const PAGE = 12;
 const POLL_MS = 4000;
 
 export function openRuns(root, signal) {
-  const known = new Map();
+  let runs = [];
   let older;
 
   async function load(before) {
     let error;
     try {
       const { items, next } = await get("/runs", { limit: PAGE, ...(before && { before }) });
-      for (const run of items) known.set(run.run, run);
-      if (before || known.size === items.length) older = next;
+      const placeOf = (id) => runs.findIndex((each) => each.run === id) + 1;
+      // The newest page keeps the older ones only if it joins up with them.
+      const kept = !before && next && placeOf(next) ? runs.slice(placeOf(next)) : [];
+      runs = [...runs.slice(0, placeOf(before)), ...items, ...kept];
+      if (!kept.length) older = next;
     } catch (failure) {
       error = failure.message;
     }
-    const runs = [...known.values()].sort((a, b) => b.at.localeCompare(a.at));
     render(
       root,
       h("h2", "Runs"),

@@ -4,6 +4,8 @@ const RETRY_MS = [500, 2000];
 
 export const address = (path, query) => `/api/v1${path}${query ? `?${new URLSearchParams(query)}` : ""}`;
 
+export const canWrite = (config) => config.role !== "viewer";
+
 export const get = (path, query) => send(address(path, query));
 
 /** A lost connection is tried again under the same key, so the server acts once. */
@@ -26,9 +28,9 @@ export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-")
 
 async function send(url, options) {
   const response = await fetch(url, options).catch(() => {
-    throw new Error("The server cannot be reached. Is blindread serve still running?");
+    throw new Error("The server cannot be reached. Check that it is running, and try again.");
   });
-  if (response.ok) return response.json();
+  if (response.ok) return response.status === 204 ? null : response.json();
   const body = await response.json().catch(() => null);
   const message = body?.error?.message ?? `The server answered with status ${response.status}.`;
   throw Object.assign(new Error(message), { status: response.status });

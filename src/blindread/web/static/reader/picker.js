@@ -1,5 +1,8 @@
 // Choosing a passage of a text: by dragging, by tapping its first and last words, or by keyboard.
-// A span is {start, end}, in UTF-16 units.
+// A span is {start, end}, in UTF-16 units. A piece is a span that is shown, with its text `node`.
+
+/** Stands for each character of markup. It breaks neither a word nor a sentence. */
+const JOINER = "\u2060";
 
 const cover = (a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) });
 
@@ -8,6 +11,8 @@ export class Picker {
   chosen = null;
   #element;
   #onChange;
+  #pieces = [];
+  #shown = "";
   #words = [];
   #sentences = [];
   #anchor = null;
@@ -27,15 +32,31 @@ export class Picker {
     });
   }
 
-  show(text) {
-    const spans = (granularity) =>
-      [...new Intl.Segmenter(undefined, { granularity }).segment(text)]
-        .filter(({ segment, isWordLike }) => isWordLike ?? segment.trim())
-        .map(({ index, segment }) => ({ start: index, end: index + segment.trimEnd().length }));
-    this.#element.textContent = text;
-    this.#words = spans("word");
-    this.#sentences = spans("sentence");
+  show(text, pieces) {
+    const characters = text.replace(/\S/g, JOINER).split("");
+    for (const { start, end } of pieces) for (let at = start; at < end; at++) characters[at] = text[at];
+    this.#pieces = pieces;
+    this.#shown = characters.join("");
+    this.#words = this.#segments("word");
+    this.#sentences = this.#segments("sentence");
     this.clear();
+  }
+
+  wordsOf({ start, end }) {
+    return this.#shown.slice(start, end).replaceAll(JOINER, "");
+  }
+
+  #segments(granularity) {
+    return [...new Intl.Segmenter(undefined, { granularity }).segment(this.#shown)]
+      .filter(({ isWordLike }) => isWordLike ?? true)
+      .map(({ index, segment }) => this.#trimmed({ start: index, end: index + segment.length }))
+      .filter(Boolean);
+  }
+
+  /** Without white space or markup at its ends. Null if there is nothing else. */
+  #trimmed({ start, end }) {
+    const words = this.#shown.slice(start, end).replaceAll(JOINER, " ");
+    return words.trim() ? { start: end - words.trimStart().length, end: start + words.trimEnd().length } : null;
   }
 
   clear() {
@@ -50,7 +71,7 @@ export class Picker {
     this.#focus = place;
   }
 
-  /** Paints spans as `::highlight(name)`. The text stays one node, so that offsets stay simple. */
+  /** Paints spans as `::highlight(name)`. That changes no node, so a selection outlasts it. */
   paint(name, spans, priority = 0) {
     if (!CSS.highlights) return;
     const highlight = new Highlight(...spans.map((span) => this.#range(span)));
@@ -58,9 +79,11 @@ export class Picker {
   }
 
   #range({ start, end }) {
+    const first = this.#pieces.find((piece) => piece.end > start);
+    const last = this.#pieces.findLast((piece) => piece.start < end);
     const range = new Range();
-    range.setStart(this.#element.firstChild, start);
-    range.setEnd(this.#element.firstChild, end);
+    range.setStart(first.node, Math.max(start - first.start, 0));
+    range.setEnd(last.node, Math.min(end - last.start, last.node.length));
     return range;
   }
 
@@ -75,18 +98,20 @@ export class Picker {
   /** The part of the browser's selection that lies in the text. */
   #selection() {
     const selection = getSelection();
-    const node = this.#element.firstChild;
-    const range = node && selection.rangeCount ? selection.getRangeAt(0) : null;
-    if (!range?.intersectsNode(node)) return null;
+    const range = selection.rangeCount ? selection.getRangeAt(0) : null;
+    const touched = this.#pieces.filter(({ node }) => range?.intersectsNode(node));
+    if (!touched.length) return null;
+    const [first, last] = [touched[0], touched.at(-1)];
     return {
-      start: range.startContainer === node ? range.startOffset : 0,
-      end: range.endContainer === node ? range.endOffset : node.length,
+      start: range.startContainer === first.node ? first.start + range.startOffset : first.start,
+      end: range.endContainer === last.node ? last.start + range.endOffset : last.end,
     };
   }
 
   #dragged() {
-    const span = this.#selection();
-    if (span && this.#element.textContent.slice(span.start, span.end).trim()) this.#choose(span, { ...span });
+    const selected = this.#selection();
+    const span = selected && this.#trimmed(selected);
+    if (span) this.#choose(span, { ...span });
   }
 
   #tapped() {

@@ -1,9 +1,19 @@
 // The human blind reader's page: one part at a time, with the draft kept in the browser until it is sent.
 
+import { get, post } from "../lib/api.js";
+import { attempt } from "../lib/storage.js";
+import { capital } from "../lib/words.js";
+import { languageName } from "../text/language.js";
+import { setPassage } from "./passage.js";
 import { Picker } from "./picker.js";
 
-const REQUESTS = `/api/v1${location.pathname}/requests`;
+const REQUESTS = `${location.pathname}/requests`;
 const KINDS = { naturalness: "Unnatural", suspect: "Makes no sense" };
+const LAYOUTS = {
+  strings: "These are separate strings from a program, so none need follow from the last.",
+  speech: "These are subtitles, cut into lines wherever the timing demands.",
+};
+const STAND_INS = "[code] and [link] stand for what was left out.";
 const POLL_MS = 5000;
 
 const $ = (id) => document.getElementById(id);
@@ -14,23 +24,14 @@ let draft = null;
 let editing = null;
 let hasSent = false;
 
-const quoteOf = ({ start, end }) => request.passage.text.slice(start, end);
+const draftKey = () => `blindread:draft:${request.id}`;
 const codePoints = (offset) => [...request.passage.text.slice(0, offset)].length;
 
 function setQuote(element, span) {
-  Object.assign(element, { textContent: quoteOf(span), lang: request.passage.lang, dir: request.direction });
+  Object.assign(element, { textContent: picker.wordsOf(span), lang: request.passage.lang, dir: request.direction });
 }
 
-/** A browser may refuse storage. The draft then lasts as long as the page. */
-function stored(use) {
-  try {
-    return use(localStorage, `blindread-draft:${request.id}`);
-  } catch {
-    return null;
-  }
-}
-
-const saveDraft = () => stored((storage, key) => storage.setItem(key, JSON.stringify(draft)));
+const saveDraft = () => attempt(() => localStorage.setItem(draftKey(), JSON.stringify(draft)));
 
 function rest(title, detail) {
   $("work").hidden = true;
@@ -42,13 +43,12 @@ function rest(title, detail) {
 
 async function load() {
   try {
-    const response = await fetch(REQUESTS);
-    if (response.status === 404) return rest("This link does not work", "Check that all of it was copied.");
-    const waiting = await response.json();
-    if (waiting.length) return open(waiting);
-    if (!response.ok) throw new Error(response.statusText);
+    const { items } = await get(REQUESTS);
+    if (items.length) return open(items);
     rest(hasSent ? "Thank you. That was all." : "Nothing to read just now", "Anything new for you will appear here.");
-  } catch {
+  } catch ({ status }) {
+    if (status === 404)
+      return rest("This link does not work", "Check that all of it was copied, or ask for a new one.");
     rest("The server cannot be reached", "This page will keep trying.");
   }
   setTimeout(load, POLL_MS);
@@ -56,30 +56,23 @@ async function load() {
 
 function open(waiting) {
   [request] = waiting;
-  const { text, lang, part, parts, purpose, notes_in } = request.passage;
-  draft = stored((storage, key) => JSON.parse(storage.getItem(key))) ?? { notes: [], verdict: "" };
+  const { text, lang, part, parts, purpose, notes_in, layout } = request.passage;
+  draft = attempt(() => JSON.parse(localStorage.getItem(draftKey()))) ?? { notes: [], verdict: "" };
   $("left").textContent = waiting.length === 1 ? "Last part" : `${waiting.length} parts to read`;
   $("part").textContent = `${part} of ${parts}`;
-  $("notes-in").textContent = languageName(notes_in);
+  $("notes-in").textContent = languageName(notes_in) ?? notes_in;
+  $("layout").textContent = [LAYOUTS[layout], /\[(code|link)\]/.test(text) && STAND_INS].filter(Boolean).join(" ");
   $("purpose").textContent = purpose;
   $("about").hidden = !purpose;
   $("verdict").value = draft.verdict;
   $("problem").textContent = "";
   Object.assign($("text"), { lang, dir: request.direction });
-  picker.show(text);
+  picker.show(text, setPassage($("text"), request.passage));
   showNotes();
   $("rest").hidden = true;
   $("work").hidden = false;
   $("title").focus();
   scrollTo(0, 0);
-}
-
-function languageName(tag) {
-  try {
-    return new Intl.DisplayNames("en", { type: "language" }).of(tag);
-  } catch {
-    return tag;
-  }
 }
 
 function showChosen(span) {
@@ -90,7 +83,11 @@ function showChosen(span) {
 
 function showNotes() {
   draft.notes.sort((a, b) => a.start - b.start);
-  for (const kind of Object.keys(KINDS)) picker.paint(kind, draft.notes.filter((note) => note.kind === kind));
+  for (const kind of Object.keys(KINDS))
+    picker.paint(
+      kind,
+      draft.notes.filter((note) => note.kind === kind),
+    );
   $("none").hidden = draft.notes.length > 0;
   $("notes").replaceChildren(...draft.notes.map(card));
 }
@@ -147,21 +144,13 @@ async function send(event) {
   const notes = draft.notes.map((note) => ({ ...note, start: codePoints(note.start), end: codePoints(note.end) }));
   $("submit").disabled = true;
   try {
-    const response = await fetch(`${REQUESTS}/${request.id}`, {
-      method: "POST",
-      headers: { "Content-Type": "application/json" },
-      body: JSON.stringify({ notes, verdict: $("verdict").value }),
-    });
-    if (response.ok) {
-      stored((storage, key) => storage.removeItem(key));
-      hasSent = true;
-      await load();
-      if ($("work").hidden) $("rest-title").focus();
-    } else {
-      $("problem").textContent = `Not sent: ${(await response.json()).error.message}`;
-    }
-  } catch {
-    $("problem").textContent = "Not sent: the server cannot be reached. Your notes are kept, so try again.";
+    await post(`${REQUESTS}/${request.id}`, { notes, verdict: $("verdict").value });
+    attempt(() => localStorage.removeItem(draftKey()));
+    hasSent = true;
+    await load();
+    if ($("work").hidden) $("rest-title").focus();
+  } catch (error) {
+    $("problem").textContent = `Not sent, and your notes are kept. ${capital(error.message)}`;
   } finally {
     $("submit").disabled = false;
   }

@@ -1,11 +1,11 @@
-// Adding a reviewer, telling a term or a fact, downloading, and the list of keys.
+// Adding a reviewer, replacing a link, telling a term or a fact, downloading, and the list of keys.
 
 import { address } from "../lib/api.js";
 import { dialog, field, problem, submitting } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { canNameModel, choice, firstChoice, seatOf, seatPicker, seatsFor } from "../lib/seats.js";
 import { title } from "../lib/words.js";
-import { KEYS } from "./keys.js";
+import { keysFor } from "./keys.js";
 
 const ANNOTATED = ["docx", "po", "xliff"];
 const FORMATS = {
@@ -37,8 +37,8 @@ function form(session, label, send, ...content) {
 }
 
 function reviewer(session) {
-  const { state } = session;
-  const { config, report } = state;
+  const { config, state } = session;
+  const { report } = state;
   const free = seatsFor(config, "review").filter((seat) => !report.reviewers.includes(seat));
   state.seat ??= canNameModel(config) ? choice() : firstChoice({ seats: [] }, "review", free[0]);
   return form(
@@ -52,6 +52,21 @@ function reviewer(session) {
       except: report.reviewers,
       changed: () => session.set({}),
     }),
+  );
+}
+
+function relink(session) {
+  const { seat, links } = session.state;
+  const send = async () => {
+    const link = await session.act("links", { seat });
+    if (link) session.set({ links: links.map((each) => (each.seat === seat ? link : each)) });
+    return link;
+  };
+  return form(
+    session,
+    "Replace link",
+    send,
+    h("p", `The link of ${seat} stops working at once, in every run. What was sent through it stays.`),
   );
 }
 
@@ -78,12 +93,11 @@ const fact = (session) =>
     why(),
   );
 
-function downloads({ run, state: { report, config } }) {
+function downloads({ run, config, state: { report } }) {
   const link = (label, path, query) =>
     h("li", h("a.button", { href: address(`/runs/${run}/${path}`, query), download: true }, label));
   const files = (path, documents) => documents.map((each) => link(title([each.path]), path, { path: each.path }));
   const group = (heading, links) => links.length > 0 && [h("h3", heading), h("ul.downloads", links)];
-  const formats = [...new Set([...config.exports, "text", "json"])];
   return [
     report.job === "write" && group("The version", files("version", report.documents)),
     group(
@@ -95,19 +109,20 @@ function downloads({ run, state: { report, config } }) {
     ),
     group(
       "The report",
-      formats.map((format) => link(FORMATS[format] ?? format, `export/${format}`)),
+      config.exports.map((format) => link(FORMATS[format] ?? format, `export/${format}`)),
     ),
   ];
 }
 
-const keys = () =>
+const keys = (session) =>
   h(
     "dl.keys",
-    Object.entries(KEYS).map(([key, [does]]) => [h("dt", h("kbd", key)), h("dd", does)]),
+    Object.entries(keysFor(session)).map(([key, [does]]) => [h("dt", h("kbd", key)), h("dd", does)]),
   );
 
 const DIALOGS = {
   reviewer: ["Add a reviewer", reviewer],
+  link: ["Replace the private link", relink],
   term: ["Correct a term", term],
   fact: ["Tell a fact", fact],
   download: ["Download", downloads],

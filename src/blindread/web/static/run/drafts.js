@@ -1,5 +1,7 @@
 // Corrections that are being typed. They outlast updates, and a reload of the tab.
 
+import { attempt } from "../lib/storage.js";
+
 export function draftsOf(run) {
   const name = `blindread:drafts:${run}`;
   const drafts = new Map(attempt(() => JSON.parse(sessionStorage.getItem(name))));
@@ -16,13 +18,4 @@ export function draftsOf(run) {
       save();
     },
   };
-}
-
-/** Storage may be full or forbidden. Drafts then last as long as the page. */
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
 }

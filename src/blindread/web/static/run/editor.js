@@ -15,7 +15,7 @@ export const STATES = {
 export const yours = () => tag("yours", "corrected by you");
 
 export const editButton = (session, key, value, label, props) =>
-  button(label, () => session.edit(key, value), { id: `edit-${key}`, class: "quiet", ...props });
+  session.canWrite && button(label, () => session.edit(key, value), { id: `edit-${key}`, class: "quiet", ...props });
 
 /** The form for the draft under `key`. It becomes a correction of `on`. */
 export function editor(session, key, { label, on, path, language = { dir: "auto" }, brief = false }) {

@@ -12,10 +12,12 @@ export function runTitle({ report, parts, photos }) {
 }
 
 export function header(session) {
-  const { report, parts, connected, config } = session.state;
+  const { report, parts, connected, stopping } = session.state;
   const opens = (label, dialog) => button(label, () => session.open(dialog), { key: dialog });
+  const stop = async () => session.set({ stopping: (await session.act("cancel"))?.status === "running" });
+  const languages = new Set(parts.map((part) => part.lang));
   const readers = report.reviewers.length > 0 && `read blind by ${report.reviewers.map(seatName).join(", ")}`;
-  const facts = [JOBS[report.job], languageName(parts[0]?.lang), progress(report, parts), readers];
+  const facts = [JOBS[report.job], ...[...languages].map(languageName), progress(report, parts), readers];
   return h(
     "header.run-head",
     h(
@@ -25,14 +27,19 @@ export function header(session) {
         "p.facts",
         h("span", { role: "status" }, connected === false ? tag("waiting", "Reconnecting…") : tag(report.status)),
         h("span.line", facts.filter(Boolean).join(" · ")),
+        session.canWrite &&
+          report.status === "running" &&
+          button(stopping ? "Stopping…" : "Stop", stop, { class: "quiet" }),
       ),
     ),
     h(
       "div.actions",
-      report.job !== "panel" && opens("Correct a term", "term"),
-      opens("Tell a fact", "fact"),
-      config && ["review", "write"].includes(report.job) && opens("Add a reviewer", "reviewer"),
-      config && opens("Download", "download"),
+      session.canWrite && [
+        report.job !== "panel" && opens("Correct a term", "term"),
+        opens("Tell a fact", "fact"),
+        ["review", "write"].includes(report.job) && opens("Add a reviewer", "reviewer"),
+      ],
+      opens("Download", "download"),
     ),
   );
 }

@@ -3,6 +3,7 @@
 import { address, get, post } from "../lib/api.js";
 
 const RECONNECT_MS = 2000;
+const RECHECK_MS = 5000;
 const LEAST_PAUSE_MS = 150;
 
 export function follow(run, { signal, onreport, onerror, onconnection }) {
@@ -10,6 +11,7 @@ export function follow(run, { signal, onreport, onerror, onconnection }) {
   let outdated = false;
   let writes = 0;
   let events;
+  let recheck;
 
   async function refresh() {
     outdated = true;
@@ -20,22 +22,29 @@ export function follow(run, { signal, onreport, onerror, onconnection }) {
       const [before, started] = [writes, performance.now()];
       const report = await get(`/runs/${run}`).catch(failed);
       if (report && before === writes && !signal.aborted) onreport(report);
+      // A process that dies leaves no event.
+      if (report?.status === "running") refreshIn(RECHECK_MS);
       // A long report rests as long as it took, which leaves the page and the server time for other work.
       await new Promise((resolve) => setTimeout(resolve, Math.max(LEAST_PAUSE_MS, performance.now() - started)));
       // Only now, so that the stream's catching up does not delay the first sight of the text.
-      if (report && !events) connect();
+      if (report) connect();
     }
     fetching = false;
+  }
+
+  function refreshIn(milliseconds) {
+    clearTimeout(recheck);
+    recheck = setTimeout(refresh, milliseconds);
   }
 
   function failed(error) {
     if (signal.aborted) return;
     onerror(error);
-    if (!error.status || error.status >= 500) setTimeout(refresh, RECONNECT_MS);
+    if (!error.status || error.status >= 500) refreshIn(RECONNECT_MS);
   }
 
   function connect() {
-    if (signal.aborted) return;
+    if (events || signal.aborted || document.hidden) return;
     events = new EventSource(address(`/runs/${run}/events`));
     events.onmessage = refresh;
     events.onopen = () => {
@@ -44,18 +53,29 @@ export function follow(run, { signal, onreport, onerror, onconnection }) {
     };
     events.onerror = () => {
       onconnection(false);
-      if (events.readyState === EventSource.CLOSED) setTimeout(connect, RECONNECT_MS);
+      if (events.readyState !== EventSource.CLOSED) return;
+      // The stream was refused, and only a fetch can tell why.
+      disconnect();
+      refreshIn(RECONNECT_MS);
     };
   }
 
-  signal.addEventListener("abort", () => events?.close());
+  function disconnect() {
+    events?.close();
+    events = null;
+  }
+
+  // A browser opens at most six connections to a server, so six tabs with a stream each would stall all the others.
+  document.addEventListener("visibilitychange", () => (document.hidden ? disconnect() : refresh()), { signal });
+  signal.addEventListener("abort", disconnect);
   refresh();
 
   /** Sends a change. A report that was asked for before its answer came is older, and is dropped. */
   return async (action, body) => {
-    const report = await post(`/runs/${run}/${action}`, body);
+    const answer = await post(`/runs/${run}/${action}`, body);
     writes++;
-    if (!signal.aborted) onreport(report);
+    if (answer.run && !signal.aborted) onreport(answer);
     refresh();
+    return answer;
   };
 }

@@ -92,9 +92,11 @@ function actions(session, note, part) {
   const asksSource = part.source && !session.state.sources.has(part.key);
   return h(
     "div.actions",
-    canAccept(note) && button("Accept", () => session.accept(note), { class: "primary", "aria-keyshortcuts": "a" }),
-    rule("Confirm", "confirmed", "c"),
-    rule("Dismiss", "dismissed", "d"),
+    session.canWrite && [
+      canAccept(note) && button("Accept", () => session.accept(note), { class: "primary", "aria-keyshortcuts": "a" }),
+      rule("Confirm", "confirmed", "c"),
+      rule("Dismiss", "dismissed", "d"),
+    ],
     asksSource && button("Source", () => session.toggleSources([part]), { class: "quiet" }),
   );
 }

@@ -16,14 +16,14 @@ import { createSession } from "./session.js";
 import { troubles } from "./troubles.js";
 import { yourWord } from "./word.js";
 
-export function openPage(root, signal, run) {
+export function openPage(root, { config, signal, run }) {
   const send = follow(run, {
     signal,
     onreport,
     onerror: (error) => session.set({ error }),
     onconnection: (connected) => session.set({ connected }),
   });
-  const session = createSession(run, { draw, send });
+  const session = createSession(run, { config, draw, send });
   const { state } = session;
   const text = documentView(session, signal);
   const asked = {};
@@ -33,14 +33,14 @@ export function openPage(root, signal, run) {
     if (asked[name] === version) return;
     asked[name] = version;
     get(path).then(
-      (value) => session.set({ [name]: value }),
+      ({ items }) => session.set({ [name]: items }),
       () => delete asked[name],
     );
   }
 
   function onreport(report) {
+    state.stopping &&= report.status === "running";
     session.set({ report, parts: report.job === "read" ? [] : partsOf(report), error: null });
-    load("config", "/config");
     if (report.job === "read") load("photos", `/runs/${run}/photos`);
     if (report.waiting.length) load("links", `/runs/${run}/links`, report.reviewers.join());
   }

@@ -38,7 +38,7 @@ export function heatMap(session) {
       "ul.legend",
       present.map((name) => h("li", { class: name }, h("span.kind", capital(name)), ` ${MEANINGS[name]}`)),
     ),
-    report.limits.map((limit) => h("p.hint", limit)),
+    report.limits.map((limit) => h("p.hint", limit.replaceAll("`", ""))),
   );
 }
 

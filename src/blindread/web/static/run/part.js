@@ -45,7 +45,7 @@ function body(session, part, notes) {
     };
     return [editor(session, part.key, options), margin(0, notes, 2)];
   }
-  const blocks = blocksOf(part.text ?? "", part);
+  const blocks = blocksOf(part.text ?? "", part, part.lists);
   if (!blocks.length) return [part.text === null && h("p.unwritten", "Not written yet."), margin(0, notes, 1)];
 
   const marks = notes
@@ -63,7 +63,7 @@ function body(session, part, notes) {
     h(
       "div.prose",
       { key: at, ...written(part.lang) },
-      typeset(block, part.text, marks, (...stretch) => mark(session, ...stretch)),
+      typeset(block, part.text, marks, (covering, words) => mark(session, covering, words)),
     ),
     margin(at, beside.get(at), reach(at)),
   ]);

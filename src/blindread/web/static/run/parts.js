@@ -2,8 +2,9 @@
 // A note in a part has `at`, an index into that text, and is `placed` if its quote is there.
 
 import { follow, indexer, occurrences } from "../text/offsets.js";
+import { carryLists } from "../text/typeset.js";
 
-export const holds = (correction) => !["stale", "withdrawn"].includes(correction.state);
+const holds = (correction) => !["stale", "withdrawn"].includes(correction.state);
 
 export function partsOf(report) {
   const paths = new Set([...(report.sections ?? []), ...report.documents].map((each) => each.path));
@@ -22,6 +23,7 @@ export function partsOf(report) {
       const text = correction?.value ?? ("text" in part ? part.text : read);
       return { ...part, key: `${path}:${part.id}`, path, format, layout, lang, correction, read, text, notes: [] };
     });
+    carryLists(parts);
     const notes = report.job === "panel" ? points(report) : report.notes;
     placeNotes(own(notes), parts, index, corrected);
     for (const name of ["verdicts", "failures", "waiting"]) attach(name, own(report[name]), parts);
@@ -59,11 +61,12 @@ function stages(all, spans) {
 /** Prose is written and reviewed in the same sections. A catalogue is written by entry, and reviewed in groups. */
 function versions(written, spans, whole) {
   const byId = new Map(spans.map((span) => [span.id, span]));
+  const lines = `\n${whole}`;
   let cursor = 0;
   return written.map(({ id, key: entry, source, text, corrected }) => {
     const part = { id, entry, source, text, corrected };
     if (byId.has(id)) return { ...byId.get(id), ...part, sections: [id] };
-    const start = text ? `\n${whole}`.indexOf(`\n${text}\n`, cursor) : -1;
+    const start = text ? lines.indexOf(`\n${text}\n`, cursor) : -1;
     if (start >= 0) Object.assign(part, { start, end: (cursor = start + text.length) });
     const around = spans.findLast((span) => span.start <= cursor);
     return { ...part, sections: around ? [id, around.id] : [id] };

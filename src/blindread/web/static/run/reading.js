@@ -44,8 +44,9 @@ function items(session, { items, fields }) {
       title: `Correct this ${name}`,
       "aria-label": item[name] ? null : `No ${name}`,
     };
+    const shown = item[name] || "–";
     return [
-      editButton(session, on, item[name] ?? "", item[name] || "–", props),
+      editButton(session, on, item[name] ?? "", shown, props) || h("bdi.cell", shown),
       item.corrected.includes(name) && yours(),
     ];
   };
@@ -60,7 +61,7 @@ function items(session, { items, fields }) {
     fields.map((name) => h("th", { scope: "col" }, capital(name))),
   );
   return [
-    h("h2", "Items ", h("small", "Press a value to correct it")),
+    h("h2", "Items ", session.canWrite && h("small", "Press a value to correct it")),
     h("div.scrolls", h("table.items", h("thead", head), h("tbody", items.map(row)))),
   ];
 }

@@ -1,11 +1,12 @@
 // What is known and chosen about one run, and everything that a person can do to it.
 
+import { canWrite } from "../lib/api.js";
 import { draftsOf } from "./drafts.js";
 import { shownNotes } from "./filters.js";
 
 export const canAccept = (note) => note.fix != null && note.placed;
 
-export function createSession(run, { draw, send }) {
+export function createSession(run, { config, draw, send }) {
   const state = { parts: [], filters: {}, selected: null, sources: new Set(), drawn: new Set(), links: [], photos: [] };
   const drafts = draftsOf(run);
   const sending = new Set();
@@ -15,18 +16,18 @@ export function createSession(run, { draw, send }) {
     draw();
   }
 
-  /** Whether it went through. A second press while the first is on its way does nothing. */
+  /** The server's answer, if it went through. A second press while the first is on its way does nothing. */
   async function act(action, body) {
     const what = JSON.stringify([action, body]);
-    if (sending.has(what)) return false;
+    if (sending.has(what)) return null;
     sending.add(what);
     try {
-      await send(action, body);
+      const answer = await send(action, body);
       set({ refusal: null });
-      return true;
+      return answer;
     } catch (error) {
       set({ refusal: error.message });
-      return false;
+      return null;
     } finally {
       sending.delete(what);
     }
@@ -72,6 +73,8 @@ export function createSession(run, { draw, send }) {
 
   return {
     run,
+    config,
+    canWrite: canWrite(config),
     state,
     drafts,
     set,

@@ -4,7 +4,7 @@ import { button } from "../lib/controls.js";
 import { h } from "../lib/dom.js";
 import { capital, count, seatName } from "../lib/words.js";
 
-const retry = (session, label = "Retry") => button(label, () => session.act("resume"));
+const retry = (session, label = "Retry") => session.canWrite && button(label, () => session.act("resume"));
 
 export const failure = (session, { seat, error }) =>
   h("div.failure", h("p", h("strong", `${seatName(seat ?? "This part")} failed. `), capital(error)), retry(session));
@@ -38,12 +38,10 @@ export function troubles(session) {
 
 function awaited(session, seat, requests, link) {
   const heading = h("strong", `Waiting for ${seatName(seat)}, on ${count(requests.length, "request")}. `);
-  if (!link)
-    return h(
-      "div.notice",
-      { key: seat },
-      h("p", heading, "They are listed by ", h("code", "blindread inbox list"), "."),
-    );
+  if (!link) {
+    const where = session.canWrite && ["They are listed by ", h("code", "blindread inbox list"), "."];
+    return h("div.notice", { key: seat }, h("p", heading, where));
+  }
   const url = new URL(link.url, location.href).href;
   const copy = async ({ target }) => {
     target.previousSibling.select();
@@ -59,6 +57,7 @@ function awaited(session, seat, requests, link) {
       "div.copyable",
       h("input", { readonly: true, value: url, "aria-label": `Private link for ${seat}` }),
       button(session.state.copied === url ? "Copied" : "Copy", copy),
+      button("Replace…", () => session.set({ dialog: "link", seat, refusal: null }), { class: "quiet" }),
     ),
   );
 }

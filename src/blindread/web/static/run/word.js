@@ -9,7 +9,7 @@ const MOST_SHOWN = 3;
 
 export function yourWord(session) {
   const { report, allWords } = session.state;
-  const proposals = report.proposals ?? [];
+  const proposals = report.proposals;
   const newest = report.corrections.toReversed();
   if (!newest.length && !proposals.length) return null;
   const toggle = () => session.set({ allWords: !allWords });
@@ -42,7 +42,9 @@ const correction = (session, each) =>
     { key: each.id, class: each.state },
     said(each),
     h("span.state", { title: STATES[each.state] }, tag(each.state), h("span.unseen", STATES[each.state])),
-    each.state !== "withdrawn" && button("Withdraw", () => session.correct({ withdraw: each.id }), { class: "quiet" }),
+    session.canWrite &&
+      each.state !== "withdrawn" &&
+      button("Withdraw", () => session.correct({ withdraw: each.id }), { class: "quiet" }),
   );
 
 const proposal = (session, each) =>
@@ -51,9 +53,10 @@ const proposal = (session, each) =>
     { key: `proposed ${each.id}` },
     said(each),
     tag("waiting", `Proposed by ${each.author}`),
-    h(
-      "div.actions",
-      button("Approve", () => session.correct({ approve: each.id }), { class: "primary" }),
-      button("Reject", () => session.correct({ withdraw: each.id })),
-    ),
+    session.canWrite &&
+      h(
+        "div.actions",
+        button("Approve", () => session.correct({ approve: each.id }), { class: "primary" }),
+        button("Reject", () => session.correct({ withdraw: each.id })),
+      ),
   );

@@ -44,7 +44,9 @@ export function htmlBlocks(text) {
     else if (name === "br") add(found.index, at, { shown: "\n", styles: ["span.break"] });
     else if (name === "img") {
       const [start, end] = /\salt=(["'])(.*?)\1/ds.exec(found[0])?.indices[2] ?? [0, 0];
-      add(found.index + start, found.index + end, { styles: ["em"] });
+      const alt = found[0].slice(start, end);
+      const decoded = alt.replace(new RegExp(ENTITY, "g"), character);
+      add(found.index + start, found.index + end, { styles: ["em"], shown: decoded === alt ? undefined : decoded });
     } else if (STYLES.has(name)) {
       styles = styles.filter((each) => each !== STYLES.get(name)).concat(closing ? [] : STYLES.get(name));
     } else if (BLOCKS.has(name)) {

@@ -7,34 +7,36 @@ const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 const HEADING = /^ {0,3}(#{1,6})\s+/;
 const UNDERLINE = /^ {0,3}(=+|-+)\s*$/;
 const RULE = /^ {0,3}([-*_])(?:\s*\1){2,}\s*$/;
-const ITEM = /^(\s*)(?:[-*+]|(\d{1,9})[.)])\s+/;
+const ITEM = /^\s*(?:[-*+]|(\d{1,9})[.)])\s+/;
 const DEFINITION = /^ {0,3}\[(?!\^)[^\]]+\]:\s+\S+(?:\s+["'(].*)?$/;
 const TABLE_RULE = /^(?=.*\|)(?=.*-)[\s|:-]+$/;
 const INDENTED = /^(?: {4}|\t)/;
 
-export function markdownBlocks(text) {
+/** `lists` has the `{indent, number}` of each item that is open where the text starts, from the outermost in. */
+export const markdownBlocks = (text, lists) => parse(text, lists).blocks;
+
+export const listsAfter = (text, lists) => parse(text, lists).lists;
+
+function parse(text, lists = []) {
   const front = FRONT_MATTER.exec(text)?.[0].length ?? 0;
   const lines = linesOf(text).filter((line) => line.start >= front);
   const blocks = front ? [{ kind: "meta", start: 0, runs: [{ start: 4, end: front - 4, styles: [] }] }] : [];
   for (let at = 0; at < lines.length;) {
-    const [block, next] = read(text, lines, at, blocks.at(-1));
-    if (block) blocks.push({ start: lines[at].start, quoted: lines[at].quoted, ...block });
+    const { start, quoted, text: line } = lines[at];
+    const around = lists.filter((item) => item.indent <= width(/^\s*/.exec(line)[0]));
+    const [block, next] = read(text, lines, at, around.length > 0);
     at = next;
+    if (!block) continue;
+    // A list counts on from its first item, whatever the later ones are written as.
+    const before = lists[around.length]?.number;
+    const number = block.written && (before ? String(Number(before) + 1) : block.written);
+    lists = block.kind === "item" ? [...around, { indent: block.indent, number }] : around;
+    blocks.push({ start, quoted, ...block, number, depth: lists.length ? Math.min(lists.length - 1, 4) : undefined });
   }
-  return numbered(blocks);
+  return { blocks, lists };
 }
 
-/** A list counts on from its first item, whatever the later ones are written as. */
-function numbered(blocks) {
-  const counts = [];
-  return blocks.map((block) => {
-    counts.length = block.depth === undefined ? 0 : block.depth + 1;
-    if (block.kind !== "item") return block;
-    const last = counts[block.depth];
-    counts[block.depth] = block.number && String(last ? Number(last) + 1 : block.number);
-    return { ...block, number: counts[block.depth] };
-  });
-}
+const width = (opening) => opening.replaceAll("\t", "    ").length;
 
 /** `from` is where a line's own text starts, after the marks of any quotation that it is in. */
 function linesOf(text) {
@@ -45,7 +47,7 @@ function linesOf(text) {
 }
 
 /** The block that starts at a line, if any does, and the index of the line after it. */
-function read(text, lines, at, previous) {
+function read(text, lines, at, inList) {
   const line = lines[at];
   const until = (stops) => {
     let index = at + 1;
@@ -73,7 +75,6 @@ function read(text, lines, at, previous) {
     return [{ kind: "table", rows: [line, ...lines.slice(at + 2, next)].map((each) => cells(text, each)) }, next];
   }
   const item = ITEM.exec(line.text);
-  const inList = previous?.depth !== undefined && /^\s/.test(line.text);
   if (INDENTED.test(line.text) && !item && !inList && !line.text.trim().startsWith("<")) {
     const next = until((each) => !INDENTED.test(each.text));
     return [code(lines.slice(at, next)), next];
@@ -82,11 +83,11 @@ function read(text, lines, at, previous) {
   const breaks = [FENCE, HEADING, UNDERLINE, RULE, ITEM, /^\s*$/];
   const next = until((each) => (each.quoted && !line.quoted) || breaks.some((pattern) => pattern.test(each.text)));
   const runs = inline(text, line.from + (item?.[0].length ?? 0), lines[next - 1].end);
-  if (item) return [{ kind: "item", number: item[2], depth: Math.min(Math.ceil(item[1].length / 4), 4), runs }, next];
+  if (item) return [{ kind: "item", written: item[1], indent: width(item[0].trimEnd()) + 1, runs }, next];
   const underline = UNDERLINE.exec(lines[next]?.text ?? "");
   if (underline) return [{ kind: "heading", level: underline[1][0] === "=" ? 1 : 2, runs }, next + 1];
   const visible = runs.some((run) => text.slice(run.start, run.end).trim());
-  return [visible && { kind: "paragraph", depth: inList ? previous.depth : undefined, runs }, next];
+  return [visible && { kind: "paragraph", runs }, next];
 }
 
 const code = (lines) => ({

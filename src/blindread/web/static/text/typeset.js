@@ -2,16 +2,35 @@
 
 import { h } from "../lib/dom.js";
 import { htmlBlocks } from "./html.js";
-import { markdownBlocks } from "./markdown.js";
+import { listsAfter, markdownBlocks } from "./markdown.js";
 
-export function blocksOf(text, { format, layout }) {
-  if (layout === "prose" && ["markdown", "mdx"].includes(format)) return markdownBlocks(text);
+const CUE_TAG = /<\/?(?:[biuv]|c|lang|font|ruby|rt)(?:[ .][^<>]*)?>|<[\d:.]+>|\{\\[^{}]*\}/gi;
+
+const isMarkdown = ({ format, layout }) => layout === "prose" && ["markdown", "mdx"].includes(format);
+
+/** A long list is cut between parts. Gives each part that may go on with one the `lists` that are open at its start. */
+export function carryLists(parts) {
+  parts.forEach((part, at) => {
+    const before = parts[at - 1];
+    if (isMarkdown(part) && before?.text && /^[\s\d]/.test(part.text ?? ""))
+      part.lists = listsAfter(before.text, before.lists);
+  });
+}
+
+export function blocksOf(text, { format, layout }, lists) {
+  if (isMarkdown({ format, layout })) return markdownBlocks(text, lists);
   if (layout === "prose" && format === "html") return htmlBlocks(text);
   return Array.from(text.matchAll(layout === "speech" ? /.+/g : /.*\S.*(?:\r?\n.*\S.*)*/g), (found) => ({
     kind: layout === "prose" && isHardWrapped(found[0]) ? "paragraph" : "lines",
     start: found.index,
-    runs: [{ start: found.index, end: found.index + found[0].length, styles: [] }],
+    runs: around(layout === "speech" ? found[0].matchAll(CUE_TAG) : [], found),
   }));
+}
+
+/** The runs of a match that lie between the `tags` in it. */
+function around(tags, { 0: words, index }) {
+  const edges = [0, ...[...tags].flatMap((tag) => [tag.index, tag.index + tag[0].length]), words.length];
+  return edges.flatMap((start, at) => (at % 2 ? [] : { start: index + start, end: index + edges[at + 1], styles: [] }));
 }
 
 const isHardWrapped = (paragraph) =>
@@ -20,7 +39,7 @@ const isHardWrapped = (paragraph) =>
     .slice(0, -1)
     .every((line) => line.length > 55 && line.length < 125);
 
-/** Each of `marks` has a `start` and an `end`. `mark(covering, words)` describes a stretch that some of them cover. */
+/** Each of `marks` has a `start` and an `end`. `mark(covering, words, span)` describes a stretch that some of them cover. */
 export function typeset(block, text, marks, mark) {
   const set = (runs) => runs.map((run) => styled(run, pieces(run, text, marks, mark)));
   const element = block.kind === "table" ? table(block.rows.map((row) => row.map(set))) : shape(block, set(block.runs));
@@ -62,7 +81,7 @@ function pieces({ start, end, shown }, text, marks, mark) {
   return cuts.slice(1).map((to, index) => {
     const words = shown ?? text.slice(cuts[index], to);
     const covering = touching.filter((each) => each.start < to && each.end > cuts[index]);
-    return covering.length ? mark(covering, words) : words;
+    return covering.length ? mark(covering, words, { start: cuts[index], end: to }) : words;
   });
 }
 
