@@ -54,7 +54,7 @@ def test_units_that_are_alike_give_no_interval():
 
 
 def test_a_row_may_have_numbers_for_names_and_empty_cells():
-    row = '{"text": "Marry it.", "doc": 3, "source": null, "spans": [{"start": 0, "end": 5, "rater": 1, "severity": null}]}'
+    row = '{"text": "Marry", "doc": 3, "source": null, "spans": [{"start": 0, "end": 5, "rater": 1, "severity": null}]}'
     found = Segment.model_validate_json(row)
     assert (found.doc, found.errors) == ("3", [[(0, 5)]])
 

@@ -1,6 +1,7 @@
 """Starting the `write` job."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -14,6 +15,7 @@ from blindread.formats import registry
 from blindread.formats.base import TextFormat
 from blindread.jobs.driver import Driver
 from blindread.jobs.files import Files, Hints, Source, Text
+from blindread.jobs.write.links import relinked
 from blindread.log.plans import Input, Version, WritePlan
 from blindread.log.report import WriteReport
 from blindread.project.changes import Changes
@@ -113,14 +115,17 @@ def _project(driver: Driver, hints: Hints, to: str | None) -> list[Version]:
     ]
     if not versions:
         raise UsageError("blindread.toml names no translations. Give its [[files]] a `target`.")
-    if len({each.out for each in versions}) < len(versions):
+    sharing = Counter(each.out for each in versions)
+    if any(sharing[each.out] > 1 and each.out != each.source.document for each in versions):
         raise UsageError("two translations in blindread.toml share a target. Put {lang} and {path} in it, or use --to.")
-    return versions
+    # A file that is its own target holds every language, and a report names it once for each.
+    return [
+        each.model_copy(update={"path": f"{each.path}@{each.how}"}) if sharing[each.out] > 1 else each
+        for each in versions
+    ]
 
 
 def _version(driver: Driver, source: Input, task: Task, how: str, out: str | os.PathLike[str] | None) -> Version:
-    from blindread.jobs.write.output import relinked
-
     if out is None:
         return Version(source=source, task=task, how=how, path=f"{source.path}@{how if task == 'translate' else task}")
     target, original, format_ = Path(out).resolve(), Path(source.document), registry.get(source.format)

@@ -1,9 +1,11 @@
 """Finding a project, and reading and writing the files in its `.blindread` folder."""
 
+import errno
 import json
 import os
 import re
 import shutil
+import stat
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -62,9 +64,11 @@ def _object(path: Path, number: int, line: str) -> dict[str, Any]:
     return found
 
 
-def write_lines(path: Path, header: Mapping[str, object], objects: Iterable[Mapping[str, object]]) -> None:
-    lines = (json.dumps(each, ensure_ascii=False) + "\n" for each in ({"format": FORMAT, **header}, *objects))
-    write_atomically(path, "".join(lines).encode())
+def write_lines(
+    path: Path, header: Mapping[str, object], objects: Iterable[Mapping[str, object]], *, between: str = "\n"
+) -> None:
+    lines = (json.dumps(each, ensure_ascii=False) for each in ({"format": FORMAT, **header}, *objects))
+    write_atomically(path, f"{between.join(lines)}\n".encode())
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -74,6 +78,8 @@ def write_atomically(path: Path, data: bytes) -> None:
     try:
         if path.is_file() and path.read_bytes() == data:
             return
+        if path.is_file() and not path.stat().st_mode & stat.S_IWUSR:  # which would not stop it from being replaced
+            raise PermissionError(errno.EACCES, "it is read-only")
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with temporary.open("wb") as file:

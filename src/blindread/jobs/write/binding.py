@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from blindread.jobs.page import Page
 from blindread.jobs.sources import Counterpart
+from blindread.jobs.write.carry import Carried
 from blindread.log.events import CorrectionMade, Manifest, ManifestEntry, SectionWritten, SourceShown, Subject
 from blindread.sighted.write import Piece
 from blindread.text.retrace import fingerprint
@@ -33,8 +34,6 @@ class Present(NamedTuple):
 
     data: bytes = b""
     manifest: Manifest | None = None
-    same_source: bool = False
-    """Whether it is known to have been written from the very same source file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +47,8 @@ class Bound:
     entries: Sequence[ManifestEntry] = ()
     rebuilt: bool = False
     """It was made from the source, and so keeps nothing of the present output but its texts."""
+    loses: str = ""
+    """What the present output has and this has not, which matters if a person put it there."""
 
 
 class Text(NamedTuple):
@@ -68,6 +69,8 @@ class Binding(ABC):
     """The sections that go into one call."""
     keys: Mapping[str, str] = {}
     """The key of each section that is an entry."""
+    frame: str = ""
+    """As `Manifest.frame`."""
 
     @abstractmethod
     def source_lang(self) -> str: ...
@@ -76,7 +79,7 @@ class Binding(ABC):
     def pieces(self, section: str) -> list[Piece]: ...
 
     @abstractmethod
-    def from_replies(self, section: str, replies: Sequence[str], stale: Sequence[CorrectionMade]) -> Text: ...
+    def from_replies(self, section: str, replies: Sequence[str], carried: Sequence[Carried]) -> Text: ...
 
     @abstractmethod
     def survey(self, data: bytes, manifest: Manifest | None) -> list[Kept] | None:
@@ -96,9 +99,17 @@ class Binding(ABC):
     def from_output(self, section: str, kept: Kept) -> str:
         return kept.text
 
-    def bearing_on(self, section: str, stale: Sequence[CorrectionMade]) -> list[CorrectionMade]:
-        """The stale corrections that have wording for a part of this section."""
-        return []
+    def carry(self, stale: Sequence[CorrectionMade], written: Sequence[ManifestEntry]) -> dict[str, list[Carried]]:
+        """What stale corrections still hold for each section. `written` is what the output was last made of."""
+        return {}
+
+    def is_in_order(self, written: Sequence[ManifestEntry]) -> bool:
+        """Whether an output that is made of these has the source's sections, each in its place."""
+        return [each.section for each in written] == list(self.sources)
+
+    def has_same_source(self, data: bytes) -> bool:
+        """Whether a file that is both source and output still asks for the same texts."""
+        return False
 
     def subject(self, section: str) -> Subject:
         return Subject()

@@ -1,79 +1,213 @@
-"""Keeping a person's wording for the paragraphs that did not change, when the section around them did."""
+"""Keeping a person's wording, and the paragraphs that they added, when the section around them has changed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from blindread.errors import InputError
 from blindread.formats.base import TextFormat
-from blindread.jobs.page import Page
-from blindread.log.events import CorrectionMade
-from blindread.text.align import Match, Outline, align, outline
-from blindread.text.retrace import fingerprint
-from blindread.text.sections import Section
+from blindread.jobs.write import paragraphs
+from blindread.jobs.write.paragraphs import Paragraph
+from blindread.log.events import CorrectionMade, ManifestEntry
+from blindread.text.align import Match
+
+_BLANK_LINE = "\n\n"
 
 
-class _Described(NamedTuple):
-    passage: str
-    outline: Outline
-    written: str
-    """A hash of what was written for it, or `-`."""
+class _Place(NamedTuple):
+    """A block of the source as it is now."""
+
+    section: str
+    block: int
 
 
-def describe_blocks(source: Page, section: Section, version: Page | None = None) -> tuple[str, ...]:
-    """What a correction remembers of each paragraph of its source."""
-    written = [_hash(text) for text in version.block_texts(section.id)] if version else []
-    if len(written) != len(section.blocks):
-        written = ["-"] * len(section.blocks)
-    return tuple(
-        f"{source.passages[block.start]} {block.kind} {outline(source.document.text, block).size} {hash_}"
-        for block, hash_ in zip(section.blocks, written, strict=True)
-    )
+class Addition(NamedTuple):
+    """Paragraphs that stand for nothing in the source."""
+
+    bare: str
+    whole: str
+    """With all that lay between them and their neighbours."""
 
 
-def wording(made: CorrectionMade, format_: TextFormat) -> dict[str, str]:
-    """The person's text for each paragraph of the source, by the paragraph's id, as far as that can be told."""
-    try:
-        fields = map(str.split, made.subject.blocks)
-        source = [_Described(id_, Outline(kind, int(size)), written) for id_, kind, size, written in fields]
-        blocks = format_.blocks(made.value)
-    except (ValueError, InputError):
-        return {}
-    edges = [0, *(block.start for block in blocks[1:]), len(made.value)]
-    chunks = [made.value[start:end] for start, end in pairwise(edges)]
-    if not made.by_hand:  # it was written afresh, and need not follow the source
-        follows = [each.outline.kind for each in source] == [block.kind for block in blocks]
-        return {each.passage: chunk for each, chunk in zip(source, chunks, strict=False) if follows}
-    theirs = [Outline(block.kind, outline(made.value, block).size) for block in blocks]
-    hashes = [_hash(made.value[block.start : block.end]) for block in blocks]
-    pairs = _with_additions(_matches(source, theirs, hashes))
-    return {source[own].passage: "".join(chunks[index] for index in target) for own, target in pairs}
+@dataclass(slots=True)
+class Carried:
+    """What a stale correction holds for one section of the source as it is now."""
+
+    made: CorrectionMade
+    wording: dict[range, str] = field(default_factory=dict)
+    """By the blocks that it stands for."""
+    additions: list[tuple[int, Addition]] = field(default_factory=list)
+    """Each with the index of the block that it comes before."""
 
 
-def _matches(source: Sequence[_Described], theirs: Sequence[Outline], hashes: Sequence[str]) -> Iterator[Match]:
-    """The paragraphs that were left alone are certain. Only those between them are aligned by length."""
-    changes = SequenceMatcher(None, [each.written for each in source], hashes, autojunk=False).get_opcodes()
-    for _, start, end, low, high in changes:
-        if end - start == high - low:
-            yield from (Match((start + step,), (low + step,)) for step in range(end - start))
-            continue
-        for match in align([each.outline for each in source[start:end]], theirs[low:high]):
-            yield Match(tuple(start + index for index in match.source), tuple(low + index for index in match.target))
+class Carrier:
+    def __init__(self, format_: TextFormat, sections: Mapping[str, Sequence[Paragraph]]) -> None:
+        self._format = format_
+        self._sections = sections
+        self._section_of = {each.id: section for section, own in sections.items() for each in own}
+        self._order = {section: index for index, section in enumerate(sections)}
+
+    def carry(self, stale: Sequence[CorrectionMade], written: Sequence[ManifestEntry]) -> dict[str, list[Carried]]:
+        """By section, oldest first. Where two corrections speak of one paragraph, the newer has it."""
+        heirs = self._heirs(stale, written)
+        taken: set[_Place] = set()
+        found: dict[str, list[Carried]] = {}
+        for made in reversed(stale):
+            text = _PersonsText(made, self._format)
+            for section, carried in self._carry_one(text, heirs.get(made.id), taken).items():
+                found.setdefault(section, []).insert(0, carried)
+        return found
+
+    def _heirs(self, stale: Sequence[CorrectionMade], written: Sequence[ManifestEntry]) -> dict[str, str]:
+        """For each correction that the output holds, the section that now stands in that place."""
+        now, by_section = list(self._sections), {made.name: made.id for made in stale}
+        heirs: dict[str, str] = {}
+        for entry, successor in zip(written, _successors([each.section for each in written], now), strict=True):
+            if successor.is_there:
+                held = [by_section[entry.section]] if entry.section in by_section else entry.made.told
+                heirs |= dict.fromkeys(held, now[successor.position])
+        return heirs
+
+    def _carry_one(self, text: "_PersonsText", heir: str | None, taken: set[_Place]) -> dict[str, Carried]:
+        sharing = {self._section_of[each.id] for each in text.source if each.id in self._section_of}
+        sections = sorted(sharing, key=self._order.__getitem__) or [*filter(None, [heir])]
+        places = [_Place(section, index) for section in sections for index in range(len(self._sections[section]))]
+        if not (places and text.matches):
+            return {}
+        now = [self._sections[section][index] for section, index in places]
+        successors = _successors([each.text_hash for each in text.source], [each.text_hash for each in now])
+        same = _unchanged(text.source, now, successors)
+        found = {section: Carried(text.made) for section in sections}
+
+        # A newer correction was made on a text that had this one's additions, and so knows better what became of them.
+        if taken.isdisjoint(places[index] for index in same.values()):
+            for after, addition in text.additions(unchanged=same):
+                position = same.get(after, successors[after].position) if after >= 0 else -1
+                section, block = places[max(position, 0)]
+                found[section].additions.append((block + 1 if position >= 0 else 0, addition))
+        for source, wording in text.wordings():
+            own = [places[same[index]] for index in source if index in same]
+            section, first = own[0] if own else places[0]
+            blocks = range(first, first + len(source))
+            if own == [(section, block) for block in blocks] and taken.isdisjoint(own):
+                found[section].wording[blocks] = wording
+                taken.update(own)
+        return {section: each for section, each in found.items() if each.wording or each.additions}
 
 
-def _with_additions(matches: Iterable[Match]) -> Iterator[tuple[int, list[int]]]:
-    """A paragraph that was added goes with the one before it. Paragraphs that were joined cannot be told apart."""
-    groups: list[tuple[tuple[int, ...], list[int]]] = []
-    waiting: list[int] = []
-    for match in matches:
-        if match.source:
-            groups.append((match.source, [*waiting, *match.target]))
-            waiting = []
-        else:
-            (groups[-1][1] if groups else waiting).extend(match.target)
-    return ((source[0], target) for source, target in groups if len(source) == 1)
+class _PersonsText:
+    """A correction's value, matched to the source that it was made on."""
+
+    def __init__(self, made: CorrectionMade, format_: TextFormat) -> None:
+        self.made = made
+        self.source = paragraphs.parse(made.subject.blocks)
+        try:
+            self._blocks = format_.blocks(made.value)
+        except InputError:
+            self.source, self._blocks = [], ()
+        self.matches: list[Match] = []
+        if made.by_hand and self.source:
+            self.matches = list(paragraphs.matches(self.source, made.value, self._blocks))
+        elif [each.outline.kind for each in self.source] == [block.kind for block in self._blocks]:
+            # It was written afresh, and so can be matched only if it follows the source block for block.
+            self.matches = [Match((index,), (index,)) for index in range(len(self.source))]
+
+    def wordings(self) -> Iterator[tuple[Sequence[int], str]]:
+        """Blocks of the source, and the person's text for them. Those that the person took out have none."""
+        for match in self.matches:
+            if match.source:
+                yield match.source, self._text(match.target[0], match.target[-1]) if match.target else ""
+
+    def additions(self, unchanged: Mapping[int, int]) -> Iterator[tuple[int, Addition]]:
+        """Each with the block of the source that it follows, or -1. One that was only moved ends with its source."""
+        taken_out = (index for match in self.matches if not match.target for index in match.source)
+        outdated = {self.source[index].written for index in taken_out if index not in unchanged}
+        after = -1
+        for has_source, run in groupby(self.matches, key=lambda match: bool(match.source)):
+            if has_source:
+                after = max(index for match in run for index in match.source)
+                continue
+            added = [index for match in run for index in match.target]
+            if kept := [each for each in added if paragraphs.written_hash(self._text(each, each)) not in outdated]:
+                texts = [self._text(each, each) for each in kept]
+                spaced = "".join(text + self._gap(each + 1) for each, text in zip(kept, texts, strict=True))
+                yield after, Addition(_BLANK_LINE.join(texts), self._gap(added[0]) + spaced)
+
+    def _text(self, first: int, last: int) -> str:
+        return self.made.value[self._blocks[first].start : self._blocks[last].end]
+
+    def _gap(self, before: int) -> str:
+        start = self._blocks[before - 1].end if before else 0
+        return self.made.value[start : self._blocks[before].start if before < len(self._blocks) else None]
 
 
-def _hash(text: str) -> str:
-    return fingerprint(text)[:6]
+class _Successor(NamedTuple):
+    position: int
+    """Of what stands in its place, or if nothing does, of what comes before that place."""
+    is_there: bool
+
+
+def _successors(old: Sequence[str], new: Sequence[str]) -> list[_Successor]:
+    changes = SequenceMatcher(None, old, new, autojunk=False).get_opcodes()
+    return [
+        _Successor(min(low + step, high - 1), is_there=high > low)
+        for _, start, end, low, high in changes
+        for step in range(end - start)
+    ]
+
+
+def _unchanged(old: Sequence[Paragraph], new: Sequence[Paragraph], successors: Sequence[_Successor]) -> dict[int, int]:
+    """Where each old paragraph is now: known by its id wherever it went, or else by its text in its old place."""
+    positions = {each.id: index for index, each in enumerate(new)}
+    in_place = {
+        index: position
+        for index, (position, is_there) in enumerate(successors)
+        if is_there and new[position].text_hash == old[index].text_hash
+    }
+    return in_place | {index: positions[each.id] for index, each in enumerate(old) if each.id in positions}
+
+
+def put_in(text: str, spans: Sequence[tuple[int, int]], carried: Sequence[Carried]) -> tuple[str, tuple[str, ...]]:
+    """A writer's text, whose blocks are at `spans`, with people's in it. Also the corrections that changed it."""
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    parts = [text[start:end] for start, end in pairwise(edges)]
+    gaps, blocks = parts[::2], parts[1::2]
+    used: dict[str, None] = {}
+    for each in carried:
+        for before, addition in reversed(each.additions):
+            gaps[before] = _with_addition(gaps[before], addition, is_first=before == 0)
+            used[each.made.id] = None
+        for place, wording in each.wording.items():
+            first, stop = place.start, place.stop
+            if wording.split() == blocks[first].split():
+                continue
+            blocks[first:stop] = [wording, *[""] * (len(place) - 1)]
+            gaps[first + 1 : stop] = [""] * (len(place) - 1)
+            if not wording:
+                between = _wider(_trailing(gaps[first]), _leading(gaps[stop]))
+                gaps[first], gaps[stop] = gaps[first].rstrip(), between + gaps[stop].lstrip()
+            used[each.made.id] = None
+    return "".join(gap + block for gap, block in zip(gaps, [*blocks, ""], strict=True)), tuple(used)
+
+
+def _with_addition(gap: str, addition: Addition, *, is_first: bool) -> str:
+    """The markup around an addition, such as the end of a list before it, is kept if the source still has the same."""
+    whole, markup, theirs = addition.whole, "".join(gap.split()), "".join(addition.whole.split())
+    shared = next((index for index, (a, b) in enumerate(zip(markup, theirs, strict=False)) if a != b), len(theirs))
+    if not theirs.endswith(markup[shared:]):
+        return gap + addition.bare + _BLANK_LINE if is_first else _BLANK_LINE + addition.bare + gap
+    return (_leading(whole) or _BLANK_LINE) + whole.strip() + _wider(_trailing(gap), _trailing(whole) or _BLANK_LINE)
+
+
+def _leading(text: str) -> str:
+    return text.removesuffix(text.lstrip())
+
+
+def _trailing(text: str) -> str:
+    return text.removeprefix(text.rstrip())
+
+
+def _wider(*spaces: str) -> str:
+    return max(spaces, key=lambda each: each.count("\n"))

@@ -40,11 +40,12 @@ class Drafter:
         self._brief_hash = digest(brief.purpose, brief.persona, size=8)
         self._briefing = briefing
         self._kept = kept
+        self._carried = binding.carry(briefing.stale, [each.entry for each in kept.values()])
         self._touching = {section: self._find_touching(section) for section in binding.sources}
 
     def _find_touching(self, section: str) -> list[CorrectionMade]:
         general, own = self._briefing.general(self._binding.views[section]), self._briefing.sections.get(section)
-        return [*general, *([own] if own else self._binding.bearing_on(section, self._briefing.stale))]
+        return [*general, own] if own else [*general, *(each.made for each in self._carried.get(section, ()))]
 
     def _told(self, section: str) -> tuple[str, ...]:
         return tuple(made.id for made in self._touching[section])
@@ -67,16 +68,11 @@ class Drafter:
         """A section that the writer fails on keeps what it had, if anything."""
         sections = self._binding.batches[batch]
         drafts = {section: found for section in sections if (found := self._without_writer(section, writer))}
-        if len(drafts) == len(sections) and any(each.made.call for each in drafts.values()):
-            self._run.credit(writer)
+        drafts |= self._from_earlier_pass([section for section in sections if section not in drafts])
         if wanted := [section for section in sections if section not in drafts]:
-            earlier = {section: found for section in wanted if (found := self._from_this_run(section))}
-            if len(sections) > 1 and any(
-                self._run.history.get(SectionWritten, self._path, each) for each in wanted[-1:]
-            ):
-                drafts |= earlier  # so that one entry's correction does not have its neighbours written again
-                wanted = [section for section in wanted if section not in earlier]
-            drafts |= await self._ask(writer, batch, wanted) if wanted else {}
+            drafts |= await self._ask(writer, batch, wanted)
+        elif any(each.made.call for each in drafts.values()):
+            self._run.credit(writer)
         return {section: found for section in sections if (found := drafts.get(section) or self._fallback(section))}
 
     def _without_writer(self, section: str, writer: SeatRef) -> SectionWritten | None:
@@ -101,16 +97,26 @@ class Drafter:
         same = (made.brief, made.told) == (self._brief_hash, self._told(section))
         return same and not switched and not self._run.history.started.event.fresh
 
-    def _from_this_run(self, section: str) -> SectionWritten | None:
-        earlier = self._run.history.get(SectionWritten, self._path, section)
-        return earlier if earlier and earlier.made.call and earlier.made.told == self._told(section) else None
+    def _from_earlier_pass(self, sections: Sequence[str]) -> Drafts:
+        """So that a correction of one entry does not have the rest of its batch written again.
+
+        A batch is recorded in order. If a crash cut that short, the same call is made again, and the log has its reply.
+        """
+        recorded = [self._recorded(section) for section in sections]
+        if not recorded or recorded[-1] is None:
+            return {}
+        written = (each for each in recorded if each and each.made.call)
+        return {each.section: each for each in written if each.made.told == self._told(each.section)}
+
+    def _recorded(self, section: str) -> SectionWritten | None:
+        return self._run.history.get(SectionWritten, self._path, section)
 
     def _fallback(self, section: str) -> SectionWritten | None:
         if own := self._briefing.sections.get(section):
             return self._persons(section, own, self._models_text(section), Provenance(corrected_by=(own.id,)))
         if (kept := self._kept.get(section)) and not kept.edited:
             return self._as_kept(section)
-        return self._run.history.get(SectionWritten, self._path, section)
+        return self._recorded(section)
 
     async def revise(self, writer: SeatRef, batch: int, revisions: Mapping[str, Revision]) -> Drafts:
         wanted = {section: revisions[section] for section in self._binding.batches[batch] if section in revisions}
@@ -156,7 +162,7 @@ class Drafter:
             overruled = (own.id,) if models.split() != own.value.split() else ()
             made = made.model_copy(update={"overruled": overruled, "corrected_by": (own.id,)})
             return self._persons(section, own, models, made)
-        text, model_text, carried = self._binding.from_replies(section, replies, self._briefing.stale)
+        text, model_text, carried = self._binding.from_replies(section, replies, self._carried.get(section, ()))
         made = made.model_copy(update={"corrected_by": carried})
         return SectionWritten(path=self._path, section=section, text=text, model_text=model_text, made=made)
 
@@ -174,7 +180,7 @@ class Drafter:
         return SectionWritten(path=self._path, section=section, text=text, model_text=models, made=made)
 
     def _models_text(self, section: str) -> str | None:
-        earlier = self._run.history.get(SectionWritten, self._path, section)
+        earlier = self._recorded(section)
         if earlier is None:
             return None
         return earlier.model_text if earlier.made.corrected_by else earlier.text

@@ -1,8 +1,9 @@
 """A file of entries: each is a section of its own, many go to a call, and the format writes the file."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 from blindread.errors import InputError, UsageError
 from blindread.formats.base import Blank, File, ItemFormat
@@ -10,10 +11,11 @@ from blindread.formats.bilingual import is_in
 from blindread.formats.items import KINDS, Catalog, as_document, is_untranslated
 from blindread.jobs import pairing, sources
 from blindread.jobs.page import Page
+from blindread.jobs.write import salvage
 from blindread.jobs.write.binding import PERSON, Binding, Bound, Kept, Present, Text
+from blindread.jobs.write.carry import Carried
 from blindread.jobs.write.message import Message
 from blindread.log.events import (
-    CorrectionMade,
     Manifest,
     ManifestEntry,
     Provenance,
@@ -28,6 +30,26 @@ from blindread.text.digest import content_ids
 from blindread.text.document import Document, Item, Mask, Prose
 from blindread.text.retrace import fingerprint
 from blindread.text.sections import split
+
+
+class _Parsed:
+    """A file's bytes, each reading of which is made once."""
+
+    def __init__(self, format_: ItemFormat, file: File, lang: str | None) -> None:
+        self._format, self._lang = format_, lang
+        self.file = file
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        return self._format.catalog(self.file) if self.file.data.strip() else Catalog(())
+
+    @cached_property
+    def items(self) -> dict[str, Item]:
+        return {each.key: each for each in self.catalog.items}
+
+    @cached_property
+    def blanks(self) -> list[Blank]:
+        return self._format.blanks(self.file, self._lang)
 
 
 class Entries(Binding):
@@ -49,8 +71,10 @@ class Entries(Binding):
         work = as_document(Catalog(items, self._layout), format_.name)
         self.batches = [[block.item.key for block in each.blocks if block.item] for each in split(work, size)]
         self._wordless = {block.item.key for block in work.blocks if block.item and not block.segments}
-        self._known_markup: dict[str, Prose] = {}
-        self._needs_relabelling = False
+        self._timings = salvage.timings(format_, document.raw)
+        self.frame = "" if self._layout == "strings" else salvage.frame_hash(document, file.data)
+        self._there = _Parsed(format_, replace(file, data=b""), version.lang)
+        """The output, as it was last looked at."""
 
     def source_lang(self) -> str:
         return language.declared(self._declared) or language.detect("\n".join(self.sources.values()))
@@ -74,7 +98,7 @@ class Entries(Binding):
         template = message.template
         return [Piece("", template.text, template.literals, message.checked, {k: v for k, v in about.items() if v})]
 
-    def from_replies(self, section: str, replies: Sequence[str], stale: Sequence[CorrectionMade]) -> Text:
+    def from_replies(self, section: str, replies: Sequence[str], carried: Sequence[Carried]) -> Text:
         return Text(self._message(section).filled(replies[0]))
 
     def from_person(self, section: str, value: str) -> str:
@@ -82,98 +106,140 @@ class Entries(Binding):
         if self._format.own_tags is None:
             return value
         blank = self._blanks[section]
-        known = blank.source.text + self._known_markup.get(blank.key, blank.source).text
+        known = "".join(prose.text for prose in self._known_texts(blank))
         return self._format.own_tags.sub(lambda tag: tag[0] if tag[0] in known else "", value)
 
     def subject(self, section: str) -> Subject:
         return Subject(text=self.sources[section])
 
+    def is_in_order(self, written: Sequence[ManifestEntry]) -> bool:
+        if self._layout == "strings":
+            return {each.section for each in written} == self.sources.keys()
+        return {each.section: each.key for each in written} == self.keys
+
+    def has_same_source(self, data: bytes) -> bool:
+        def asked(blanks: Iterable[Blank]) -> list[tuple[str, Prose]]:
+            return [(each.key, each.source) for each in blanks]
+
+        return data == self._file.data or asked(self._look_at(data).blanks) == asked(self._blanks.values())
+
     def survey(self, data: bytes, manifest: Manifest | None) -> list[Kept] | None:
-        catalog = self._format.catalog(self._as_file(data))
-        items = {each.key: each for each in catalog.items}
-        self._check_language(data, catalog)
-        self._known_markup = {key: _writable(item) for key, item in items.items()}
+        there = self._look_at(data)
+        self._check_language(there)
         entries = manifest.sections if manifest else ()
+        ours = {each.key for each in entries}
         if self._layout != "strings":
-            if manifest and list(items) != [each.key for each in entries]:
+            if manifest and {key for key, item in there.items.items() if item.prose.text or key in ours} != ours:
                 raise InputError(
                     "paragraphs or cues were added to it or removed, so its edits cannot be matched to the source. "
                     "Undo that, or move the file away."
                 )
-            return [Kept(each, _writable(items[each.key]).text) for each in entries] if manifest else None
+            return [Kept(each, _writable(there.items[each.key]).text) for each in entries] if manifest else None
         if not (manifest or self._version.lang):
             return None
-        kept = [Kept(each, _writable(own).text) for each in entries if (own := items.get(each.key)) and own.prose.text]
-        return [*kept, *self._by_people(data, items, {each.key for each in entries})]
+        found = ((each, there.items.get(each.key)) for each in entries)
+        kept = [Kept(each, _writable(item).text) for each, item in found if item and item.prose.text]
+        return [*kept, *self._by_people(there, ours)]
 
-    def _check_language(self, data: bytes, catalog: Catalog) -> None:
-        """An output that names another language is made into this one only if that costs it no translation."""
-        declared, wanted = language.declared(catalog.lang), self._version.lang
+    def _look_at(self, data: bytes) -> _Parsed:
+        if data != self._there.file.data:
+            self._there = _Parsed(self._format, self._as_file(data), self._version.lang)
+        return self._there
+
+    def _as_file(self, data: bytes) -> File:
+        return replace(self._file, data=data, encoding=None if _is_utf8(data) else self._file.encoding)
+
+    def _is_in_another_language(self, there: _Parsed) -> bool:
+        declared, wanted = language.declared(there.catalog.lang), self._version.lang
         if not (declared and wanted) or is_in(declared, wanted):
-            return
-        if any(each.existing for each in self._format.blanks(self._as_file(data), wanted)):
-            return
-        self._needs_relabelling = True
-        is_copy_of_source = catalog.lang == self._own_lang
-        if any(
-            each.prose.text not in ("", each.source.text) if each.source else each.prose.text and not is_copy_of_source
-            for each in catalog.items
-        ):
-            raise InputError(f"it holds translations into {declared}, and not {wanted}. Name another --out.")
+            return False
+        return not any(each.existing for each in there.blanks)
 
-    def _by_people(self, data: bytes, items: Mapping[str, Item], ours: set[str]) -> Iterator[Kept]:
+    def _check_language(self, there: _Parsed) -> None:
+        """An output that names another language is made into this one only if that costs it no translation."""
+        is_copy_of_source = there.catalog.lang == self._own_lang
+        if self._is_in_another_language(there) and any(
+            each.prose.text not in ("", each.source.text) if each.source else each.prose.text and not is_copy_of_source
+            for each in there.catalog.items
+        ):
+            declared = language.declared(there.catalog.lang)
+            raise InputError(
+                f"it holds translations into {declared}, and not {self._version.lang}. Name another --out."
+            )
+
+    def _by_people(self, there: _Parsed, ours: set[str]) -> Iterator[Kept]:
         """The finished translations in an output that blindread did not put there."""
-        others = {id_: each for id_, each in self._blanks.items() if each.key in items and each.key not in ours}
-        bilingual = any(items[each.key].source for each in others.values())
-        theirs = self._format.blanks(self._as_file(data), self._version.lang) if bilingual else ()
-        finished = {(each.key, each.source.text) for each in theirs if each.existing}
+        others = {id_: each for id_, each in self._blanks.items() if each.key in there.items and each.key not in ours}
+        bilingual = any(there.items[each.key].source for each in others.values())
+        finished = {(each.key, each.source.text) for each in there.blanks if each.existing} if bilingual else set()
         for id_, blank in others.items():
-            item = items[blank.key]
+            item = there.items[blank.key]
             is_finished = (blank.key, blank.source.text) in finished if item.source else bool(item.prose.text)
             if self._version.lang and is_finished and not is_untranslated(item, blank.source):
                 text, made = _writable(item).text, Provenance(writer=PERSON)
                 yield Kept(ManifestEntry(section=id_, key=blank.key, made=made, hash=fingerprint(text)), text)
 
-    def _as_file(self, data: bytes) -> File:
-        return replace(self._file, data=data, encoding=None if _is_utf8(data) else self._file.encoding)
-
-    def _items_in(self, data: bytes) -> dict[str, Item]:
-        return {each.key: each for each in self._format.catalog(self._as_file(data)).items}
-
     def bind(self, written: Sequence[SectionWritten], shown: SourceShown, present: Present) -> Bound | None:
         if len(written) < len(self.sources):
             return None
+        there = self._look_at(present.data)
         texts = {self.keys[each.section]: self._as_prose(each) for each in written}
-        there = self._items_in(present.data) if present.data.strip() else {}
-        if in_place := self._fits(there, present):
-            changed = {key: prose for key, prose in texts.items() if prose.text != _writable(there[key]).text}
-            data = self._format.write(self._as_file(present.data), None, changed) if changed else present.data
+        if in_place := self._fits(there, present.manifest):
+            changed = {key: prose for key, prose in texts.items() if prose.text != _writable(there.items[key]).text}
+            data = self._format.write(there.file, None, changed) if changed else present.data
+            built = None
         else:
-            data = self._format.write(self._file, self._version.lang, texts)
+            # A file that is its own output may have been given other languages since it was taken in.
+            is_base = self._version.out == self._version.source.document and self.has_same_source(present.data)
+            built = self._format.write(there.file if is_base else self._file, self._version.lang, texts)
+            data = salvage.salvaged(self._format, self._as_file(built), there.catalog.raw, present.manifest)
         document = self._format.read(self._as_file(data))
         items = {each.key: each for each in pairing.items_of(document)}
         page = self._page(document, items)
-        ids = {key: id_ for id_, key in self.keys.items()}
-        made = {each.section: each.made for each in written}
-        entries = [
-            ManifestEntry(section=ids[key], key=key, made=made[ids[key]], hash=fingerprint(_writable(item).text))
-            for key, item in items.items()
-            if key in ids
-        ]
         source = sources.within(page, shown.source_path, shown.lang, self._version.task)
         source = replace(source, shown=shown.model_copy(update={"passages": source.shown.passages}))
-        return Bound(page, source, data, entries=entries, rebuilt=not in_place)
+        if self._drops_drafts(there, items, present.manifest):
+            loses = "translations that were not finished, or not in the source"
+        elif not in_place and salvage.loses_more(there.catalog, document):
+            loses = "anything but its texts that was changed by hand"
+        else:
+            loses = ""
+        return Bound(page, source, data, entries=self._entries(written, items), rebuilt=data == built, loses=loses)
 
-    def _fits(self, there: Mapping[str, Item], present: Present) -> bool:
+    def _entries(self, written: Sequence[SectionWritten], items: Mapping[str, Item]) -> list[ManifestEntry]:
+        by_key = {self.keys[each.section]: each for each in written}
+        return [
+            ManifestEntry(
+                section=own.section,
+                key=key,
+                made=own.made,
+                hash=fingerprint(_writable(item).text),
+                timing=self._timings.get(key, ""),
+            )
+            for key, item in items.items()
+            if (own := by_key.get(key))
+        ]
+
+    def _fits(self, there: _Parsed, manifest: Manifest | None) -> bool:
         """Whether the output can be changed where it stands, which keeps its comments, states and formatting."""
         wanted = {each.key: each.source.text for each in self._blanks.values()}
-        if self._needs_relabelling or not wanted.keys() <= there.keys():
+        if not wanted.keys() <= there.items.keys() or self._is_in_another_language(there):
             return False
         if self._layout != "strings":
-            return present.same_source
-        ours = {each.key for each in present.manifest.sections} if present.manifest else set()
-        stated = ((key, source) for key in wanted if self._version.lang and (source := there[key].source))
+            return manifest is not None and manifest.frame == self.frame
+        ours = {each.key for each in manifest.sections} if manifest else set()
+        stated = ((key, source) for key in wanted if self._version.lang and (source := there.items[key].source))
         return ours <= wanted.keys() and all(source.text == wanted[key] for key, source in stated)
+
+    def _drops_drafts(self, there: _Parsed, items: Mapping[str, Item], manifest: Manifest | None) -> bool:
+        """Whether a text goes that blindread neither wrote nor has as a correction, such as a fuzzy one."""
+        if self._layout != "strings" or not self._version.lang:
+            return False
+        ours = {each.key for each in manifest.sections} if manifest else set()
+        staying = {each.prose.text for each in items.values()} | {each.source.text for each in self._blanks.values()}
+        return any(
+            item.prose.text not in staying for key, item in there.items.items() if item.prose.text and key not in ours
+        )
 
     def _page(self, document: Document, items: Mapping[str, Item]) -> Page:
         originals = {
@@ -186,12 +252,15 @@ class Entries(Binding):
 
     def _as_prose(self, written: SectionWritten) -> Prose:
         """What is markup in a text is what was markup in its source, or in the entry that it was taken from."""
-        blank = self._blanks[written.section]
-        known = filter(None, (blank.source, blank.existing, self._known_markup.get(blank.key)))
+        known = self._known_texts(self._blanks[written.section])
         shown = {prose.text[mask.start : mask.end]: mask.shown for prose in known for mask in prose.masks}
         pattern = "|".join(map(re.escape, sorted(filter(None, shown), key=len, reverse=True)))
         found = re.finditer(pattern, written.text) if pattern else ()
         return Prose(written.text, tuple(Mask(*each.span(), shown[each[0]]) for each in found))
+
+    def _known_texts(self, blank: Blank) -> list[Prose]:
+        item = self._there.items.get(blank.key)
+        return [prose for prose in (blank.source, blank.existing, item and _writable(item)) if prose]
 
 
 def _writable(item: Item) -> Prose:

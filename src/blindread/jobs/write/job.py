@@ -1,8 +1,10 @@
 """One pass of the `write` job."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import ParamSpec
+from weakref import WeakKeyDictionary
 
 from blindread.calls.request import Role
 from blindread.errors import InputError
@@ -18,8 +20,8 @@ from blindread.jobs.write.drafter import Drafter, Drafts, Revision
 from blindread.jobs.write.entries import Entries
 from blindread.jobs.write.output import Output
 from blindread.jobs.write.running import RunningText
-from blindread.log import runs
-from blindread.log.corrections import holding
+from blindread.log import corrections, runs
+from blindread.log.corrections import Filed, holding
 from blindread.log.events import (
     CallFailed,
     DocumentShown,
@@ -32,18 +34,51 @@ from blindread.log.events import (
 from blindread.log.folds import notes
 from blindread.log.plans import Scope, SeatRef, Version, WritePlan
 from blindread.log.report import Note
+from blindread.project import corrections_file
 from blindread.sighted.write import Brief
 from blindread.text.digest import digest
 
 P = ParamSpec("P")
 
 
+_bindings: WeakKeyDictionary[Files, dict[tuple[str, int], Binding]] = WeakKeyDictionary()
+
+
 async def write(run: Run, plan: WritePlan) -> list[Outcome]:
-    found = await together(_write_one(run, plan, *each) for each in zip(plan.versions, plan.scopes, strict=True))
+    by_file: dict[str, list[tuple[Version, Scope]]] = {}
+    for version, scope in zip(plan.versions, plan.scopes, strict=True):
+        by_file.setdefault(version.out or version.path, []).append((version, scope))
+
+    async def in_turn(sharing: Sequence[tuple[Version, Scope]]) -> list[Outcome]:
+        return [outcome for each in sharing for outcome in await _write_one(run, plan, *each)]
+
+    found = await together(map(in_turn, by_file.values()))
+    if run.desk.local and not run.dry:
+        _share(run.history.filed, plan.versions)
     return [outcome for outcomes in found for outcome in outcomes]
 
 
+def _share(filed: Sequence[Filed], versions: Iterable[Version]) -> None:
+    """The store may have corrections that this checkout lacks, and whoever gets the outputs will need them."""
+    roots = {each.source.document: each.source.project for each in versions if each.out}
+    by_root: dict[str, list[Filed]] = {}
+    for each in filed:
+        if root := roots.get(each.document):
+            by_root.setdefault(root, []).append(each)
+    for root, own in by_root.items():
+        with suppress(InputError):  # a project that cannot be written to has been reported
+            corrections_file.add(root, own)
+
+
 def binding_for(files: Files, version: Version, section_size: int) -> Binding:
+    """It is made once for each command, however many checks and passes need it."""
+    made, key = _bindings.setdefault(files, {}), (version.model_dump_json(), section_size)
+    if key not in made:
+        made[key] = _new_binding(files, version, section_size)
+    return made[key]
+
+
+def _new_binding(files: Files, version: Version, section_size: int) -> Binding:
     format_, document = registry.get(version.source.format), files.document(version.source)
     if isinstance(format_, TextFormat):
         return RunningText(format_, document, version, section_size)
@@ -60,12 +95,21 @@ async def _write_one(run: Run, plan: WritePlan, version: Version, scope: Scope) 
         binding = await asyncio.to_thread(binding_for, run.files, version, plan.section_size)
         output = Output(run.store, version, binding) if version.out and run.desk.local else None
         if output:
+            _inherit(run, output.inherited())
             await run.desk.add(list(output.hand_edits(scope, holding(run.history.corrections(), version.path))))
         writing = _Writing(run, plan, version, binding, output)
         return await writing.write(plan.writer) if plan.writer else writing.check()
     except InputError as error:
         run.record(CallFailed(path=version.path, error=str(error)))
         return [Outcome(made.id, "pending") for made in holding(run.history.corrections(), version.path)]
+
+
+def _inherit(run: Run, filed: Sequence[Filed]) -> None:
+    known = {each.identity for each in run.history.filed} if filed else set()
+    new = [each for each in filed if each.identity not in known]
+    run.history.filed += new
+    if not run.dry:
+        corrections.save(run.store, new)
 
 
 class _Writing:
@@ -87,20 +131,20 @@ class _Writing:
         )
         if not earlier:
             run.record(self._source_shown)
-        corrections = holding(run.history.corrections(), version.path)
         terms = glossary.entries(run.files, plan.reviewing.glossary, self._lang)
-        self._briefing = Briefing(corrections, binding.sources, terms)
+        self._briefing = Briefing(holding(run.history.corrections(), version.path), binding.sources, terms)
         brief = Brief(version.task, source_lang, self._lang, version.how, plan.reviewing.purpose, plan.persona)
         self._drafter = Drafter(run, version.path, binding, brief, self._briefing, output.kept if output else {})
 
     def check(self) -> list[Outcome]:
-        kept = list(self._output.kept) if self._output else []
-        outdated = {each: why for each in self._binding.sources if (why := self._drafter.why_outdated(each))}
-        in_order = sorted if self._binding.keys else list
-        if not kept:
+        output, binding = self._output, self._binding
+        outdated = {each: why for each in binding.sources if (why := self._drafter.why_outdated(each))}
+        if not (output and output.kept):
             outdated = {"": "it has not been written"}
-        elif not outdated and in_order(kept) != in_order(self._binding.sources):
+        elif not outdated and not binding.is_in_order([each.entry for each in output.kept.values()]):
             outdated = {"": "sections of its source were moved or removed"}
+        elif not outdated and output.present.manifest and output.present.manifest.frame != binding.frame:
+            outdated = {"": "its source has changed around the text"}
         self._run.record(OutputChecked(path=self._version.path, outdated=outdated))
         return []
 
@@ -161,7 +205,7 @@ class _Writing:
         if self._output and self._output.has_changed():
             self._run.again = True  # someone edited it meanwhile, and that must be taken in first
         elif self._output:
-            self._output.write(self._run.history.id, bound.data, bound)
+            self._output.write(self._run.history.id, bound)
 
     def _finish(self, turns: Sequence[TurnOpened]) -> None:
         awaited = {each.seat for each in self._run.history.waiting if each.path == self._version.path}

@@ -5,9 +5,8 @@ from functools import partial
 from itertools import takewhile
 
 from blindread.formats.splice import Slot, Splicer
+from blindread.jobs.write.line_ends import with_line_ends_of
 from blindread.sighted.write import Piece
-from blindread.text.digest import unix_lines
-from blindread.text.lines import LINE_END
 from blindread.text.retrace import padded_like
 from blindread.text.sections import Section
 from blindread.text.view import View
@@ -43,8 +42,3 @@ class Pieces:
             summary = self._splicer.summary(end, section.end, with_line_ends_of(text, replies[-1]))
             chunks.append(padded_like(text[end : section.end], summary))
         return chunks
-
-
-def with_line_ends_of(model: str, text: str) -> str:
-    line_end = LINE_END.search(model)
-    return unix_lines(text).replace("\n", line_end[0] if line_end else "\n")

@@ -1,20 +1,25 @@
 """Running text: a version is its sections' texts, one after another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from blindread.errors import InputError
 from blindread.formats.base import TextFormat
-from blindread.formats.encoding import decode, encode
+from blindread.formats.encoding import Decoded, decode, encode
 from blindread.jobs.page import Page
 from blindread.jobs.sources import Counterpart
-from blindread.jobs.write import carry
+from blindread.jobs.write import carry, paragraphs
 from blindread.jobs.write.binding import Binding, Bound, Kept, Present, Text
-from blindread.jobs.write.pieces import Pieces, with_line_ends_of
+from blindread.jobs.write.carry import Carried
+from blindread.jobs.write.line_ends import only_line_end, with_line_ends_of
+from blindread.jobs.write.paragraphs import Paragraph
+from blindread.jobs.write.pieces import Pieces
 from blindread.log.events import CorrectionMade, Manifest, ManifestEntry, SectionWritten, SourceShown, Subject
 from blindread.log.plans import Version
 from blindread.sighted.write import Piece
-from blindread.text.document import Document
+from blindread.text.document import Block, Document
+from blindread.text.lines import LINE_END
 from blindread.text.retrace import Sketch, padded_like, retrace, sketch, trimmed
 from blindread.text.sections import sections_at, split
 
@@ -26,7 +31,6 @@ class RunningText(Binding):
         self._source = source = Page(version.source.path, document, split(document, section_size))
         self._sections = {section.id: section for section in source.sections}
         self._splicer = format_.splicer(document, version.links, version.lang)
-        self._wordings: dict[str, dict[str, str]] = {}
         self.sources = {section.id: trimmed(source.text_of(section)) for section in source.sections}
         self.views = {id_: view.text for id_, view in source.views.items()}
         self.batches = [[id_] for id_ in self.sources]
@@ -40,17 +44,28 @@ class RunningText(Binding):
     def _pieces(self, section: str) -> Pieces:
         return Pieces(self._splicer, self._sections[section], summary=self._version.task == "summarize")
 
-    def from_replies(self, section: str, replies: Sequence[str], stale: Sequence[CorrectionMade]) -> Text:
+    def from_replies(self, section: str, replies: Sequence[str], carried: Sequence[Carried]) -> Text:
         chunks = self._pieces(section).chunks(replies)
         model_text = "".join(chunks)
-        carried: dict[str, None] = {}
-        for made in self.bearing_on(section, stale):
-            for index, passage in enumerate(self._source.passages_in(section)):
-                theirs = self._wording(made).get(passage)
-                if theirs is not None and theirs.split() != chunks[index].split():
-                    chunks[index] = padded_like(chunks[index], with_line_ends_of(self._source.document.text, theirs))
-                    carried[made.id] = None
-        return Text(self._spaced(section, "".join(chunks)), model_text if carried else None, tuple(carried))
+        if carried:
+            text, used = carry.put_in(model_text, self._block_spans(chunks), carried)
+            if used:
+                return Text(self.from_person(section, text), model_text, used)
+        return Text(self._spaced(section, model_text))
+
+    def _block_spans(self, chunks: Sequence[str]) -> list[tuple[int, int]]:
+        """A chunk is a block and what follows it. Out of its document, a section may not parse as it did there."""
+        blocks = self._blocks("".join(chunks))
+        if len(blocks) == len(chunks):
+            return [(block.start, block.end) for block in blocks]
+        starts = accumulate(map(len, chunks), initial=0)
+        return [(start, start + len(chunk.rstrip())) for start, chunk in zip(starts, chunks, strict=False)]
+
+    def _blocks(self, text: str) -> Sequence[Block]:
+        try:
+            return self._format.blocks(text)
+        except InputError:
+            return ()
 
     def from_person(self, section: str, value: str) -> str:
         return self._padded(section, with_line_ends_of(self._source.document.text, value))
@@ -70,18 +85,17 @@ class RunningText(Binding):
     def _is_last(self, section: str) -> bool:
         return section == self._source.sections[-1].id
 
-    def bearing_on(self, section: str, stale: Sequence[CorrectionMade]) -> list[CorrectionMade]:
+    def carry(self, stale: Sequence[CorrectionMade], written: Sequence[ManifestEntry]) -> dict[str, list[Carried]]:
         if not stale or self._version.task == "summarize":
-            return []
-        return [made for made in stale if self._wording(made).keys() & self._source.passages_in(section)]
+            return {}
+        return carry.Carrier(self._format, self._paragraphs).carry(stale, written)
 
-    def _wording(self, made: CorrectionMade) -> dict[str, str]:
-        if made.id not in self._wordings:
-            self._wordings[made.id] = carry.wording(made, self._format)
-        return self._wordings[made.id]
+    @cached_property
+    def _paragraphs(self) -> dict[str, list[Paragraph]]:
+        return {id_: paragraphs.of_section(self._source, section) for id_, section in self._sections.items()}
 
     def subject(self, section: str) -> Subject:
-        return Subject(blocks=carry.describe_blocks(self._source, self._sections[section]))
+        return Subject(blocks=tuple(map(str, self._paragraphs[section])))
 
     def survey(self, data: bytes, manifest: Manifest | None) -> list[Kept] | None:
         if manifest is None:
@@ -91,25 +105,44 @@ class RunningText(Binding):
         return [Kept(entry, part, entry is entries[-1]) for entry, part in zip(entries, parts, strict=True)]
 
     def bind(self, written: Sequence[SectionWritten], shown: SourceShown, present: Present) -> Bound:
-        document = self._format.parse("".join(each.text for each in written))
-        spans = pairwise(accumulate((len(each.text) for each in written), initial=0))
-        sections = sections_at(document, {each.section: span for each, span in zip(written, spans, strict=True)})
-        page = Page(self._version.path, document, sections)
+        there = decode(present.data, present.manifest.encoding) if present.manifest else None
+        line_end = only_line_end(there.text) if there else None
+        texts = {each.section: LINE_END.sub(line_end, each.text) if line_end else each.text for each in written}
+        document = self._format.parse("".join(texts.values()))
+        spans = pairwise(accumulate(map(len, texts.values()), initial=0))
+        page = Page(self._version.path, document, sections_at(document, dict(zip(texts, spans, strict=True))))
         if len(written) < len(self.sources):
             return Bound(page, self._counterpart(page, shown))
-        entries = [
+        entries = present.manifest.sections if present.manifest else ()
+        earlier = {each.text_hash: each.written for entry in entries for each in paragraphs.parse(entry.blocks)}
+        entries = tuple(
             ManifestEntry(
                 section=each.section,
                 made=each.made,
-                blocks=carry.describe_blocks(self._source, self._sections[each.section], page),
-                **sketch(each.text)._asdict(),
+                blocks=tuple(map(str, self._as_written(each, page, earlier))),
+                **sketch(texts[each.section])._asdict(),
             )
             for each in written
-        ]
-        return Bound(page, self._counterpart(page, shown), *self._encoded(document.text), entries)
+        )
+        return Bound(page, self._counterpart(page, shown), *self._encoded(document.text, there), entries)
 
-    def _encoded(self, text: str) -> tuple[bytes, str]:
-        like = self._source.document
+    def _as_written(self, written: SectionWritten, page: Page, earlier: Mapping[str, str]) -> list[Paragraph]:
+        """A person may have added or taken out blocks, so in their text only those that a writer made are certain."""
+        source = self._paragraphs[written.section]
+        hashes = [paragraphs.written_hash(text) for text in page.block_texts(written.section)]
+        if not written.made.corrected_by and len(hashes) == len(source):
+            return [each._replace(written=hash_) for each, hash_ in zip(source, hashes, strict=True)]
+        text = written.model_text or ""
+        models = [paragraphs.written_hash(text[block.start : block.end]) for block in self._blocks(text)]
+        found = []
+        for index, each in enumerate(source):
+            likely = earlier.get(each.text_hash), models[index] if len(models) == len(source) else None
+            found.append(each._replace(written=next((h for h in likely if h and h in hashes), paragraphs.UNKNOWN)))
+        return found
+
+    def _encoded(self, text: str, there: Decoded | None) -> tuple[bytes, str]:
+        """An output that someone saved in a form of Unicode stays in it."""
+        like = there if there and there.encoding.startswith("utf") else self._source.document
         try:
             return encode(text, like.encoding, like.bom), like.encoding
         except InputError:

@@ -26,7 +26,7 @@ class Subject(Record):
     kind: str = ""
     origin: str = ""
     blocks: tuple[str, ...] = ()
-    """The paragraphs of a section's source, as `jobs.write.carry` describes them."""
+    """The paragraphs of a section's source, as `jobs.write.paragraphs` describes them."""
     item: dict[str, str | None] = {}
     basis: str = ""
     """The hash of the inputs that were read."""
@@ -86,6 +86,8 @@ class ManifestEntry(Record):
     length: int = 0
     pieces: str = ""
     blocks: tuple[str, ...] = ()
+    timing: str = ""
+    """A hash of a cue's times in the source."""
 
 
 class Manifest(Record):
@@ -93,6 +95,10 @@ class Manifest(Record):
 
     version: str
     encoding: str
+    source: str = ""
+    """The source's path from the project's root."""
+    frame: str = ""
+    """A hash of what the source has besides its texts, if those are cues or paragraphs and have no keys."""
     sections: tuple[ManifestEntry, ...] = Field(min_length=1)
 
 
@@ -101,9 +107,8 @@ class OutputWritten(Event):
 
     run: str
     manifest: Manifest
-    source: str | None = None
     file: str | None = None
-    """The hashes of the source's bytes and of the output's."""
+    """The hash of the output's bytes, unless they hold changes of a person's that are not texts."""
 
 
 class CorrectionProposed(Event):

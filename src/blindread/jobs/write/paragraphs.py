@@ -1,0 +1,89 @@
+"""What a correction remembers of its section's source, and which of its own paragraphs stands for which of those."""
+
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from itertools import pairwise
+from typing import NamedTuple
+
+from blindread.jobs.page import Page
+from blindread.text.align import Match, Outline, align, outline
+from blindread.text.digest import content_ids
+from blindread.text.document import Block
+from blindread.text.retrace import fingerprint
+from blindread.text.sections import Section
+
+UNKNOWN = "-"
+_HEAD_START = 20
+"""Characters in favour of the earlier block, since people add to what they have just read."""
+
+
+class Paragraph(NamedTuple):
+    """A block of the source. As a string, it is stored in manifests and corrections."""
+
+    id: str
+    """A hash of its text. If the source repeats it, a hyphen and what tells it from the others follow."""
+    outline: Outline
+    written: str = UNKNOWN
+    """A hash of what was written for it."""
+
+    @property
+    def text_hash(self) -> str:
+        return self.id.partition("-")[0]
+
+    def __str__(self) -> str:
+        return f"{self.id} {self.outline.kind} {self.outline.size} {self.written}"
+
+
+def of_section(source: Page, section: Section) -> list[Paragraph]:
+    found = []
+    for block in section.blocks:
+        [own], passage = content_ids([source.document.text[block.start : block.end]]), source.passages[block.start]
+        found.append(Paragraph(own if own == passage else f"{own}-{passage}", _shape(source.document.text, block)))
+    return found
+
+
+def parse(described: Sequence[str]) -> list[Paragraph]:
+    """None at all if one is damaged."""
+    try:
+        fields = map(str.split, described)
+        return [Paragraph(id_, Outline(kind, int(size)), written) for id_, kind, size, written in fields]
+    except ValueError:
+        return []
+
+
+def written_hash(text: str) -> str:
+    return fingerprint(text)[:6]
+
+
+def matches(source: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> Iterator[Match]:
+    """The paragraphs that were left alone are certain. Only those between them are aligned by length."""
+    hashes = [written_hash(text[block.start : block.end]) for block in blocks]
+    changes = SequenceMatcher(None, [each.written for each in source], hashes, autojunk=False).get_opcodes()
+    for _, start, end, low, high in changes:
+        if end - start == high - low:
+            yield from (Match((start + step,), (low + step,)) for step in range(end - start))
+            continue
+        theirs = [_shape(text, block) for block in blocks[low:high]]
+        for found in align([each.outline for each in source[start:end]], theirs):
+            match = Match(tuple(start + each for each in found.source), tuple(low + each for each in found.target))
+            if len(match.source) == 1 and len(match.target) > 1:
+                yield from _split_or_added(match, source[match.source[0]].outline.size, text, blocks)
+            else:
+                yield match
+
+
+def _split_or_added(match: Match, size: int, text: str, blocks: Sequence[Block]) -> Iterator[Match]:
+    """Several blocks stand for one if together they have its length. Otherwise one does, and the rest were added."""
+    own = [blocks[index] for index in match.target]
+    sizes = [_shape(text, block).size for block in own]
+    has_markup_between = any(text[first.end : second.start].strip(" \t\r\n>") for first, second in pairwise(own))
+    likeliest = min(range(len(own)), key=lambda index: abs(sizes[index] - size) + index * _HEAD_START)
+    if abs(sum(sizes) - size) < abs(sizes[likeliest] - size) and not has_markup_between:
+        yield match
+        return
+    for index, target in enumerate(match.target):
+        yield Match(match.source if index == likeliest else (), (target,))
+
+
+def _shape(text: str, block: Block) -> Outline:
+    return Outline(block.kind, outline(text, block).size)

@@ -1,0 +1,290 @@
+"""A person's work on an output outlasts changes of the source, of names and of checkouts."""
+
+import json
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import blindread
+from tests.fakes import COLOURS, put, segments
+
+OUT = Path("de.md")
+LID = "# Lid\n\nClose the lid.\n\nWait for 3 minutes.\n\nPour the water out.\n"
+ADDED = "Ein Hinweis, der nur in Deutschland gilt."
+
+
+def edit(old, new, path=OUT):
+    assert old.encode() in Path(path).read_bytes()
+    Path(path).write_bytes(Path(path).read_bytes().replace(old.encode(), new.encode()))
+
+
+def git(*arguments):
+    identity = "-c", "user.name=t", "-c", "user.email=t@example.org", "-c", "commit.gpgsign=false"
+    subprocess.run(["git", *identity, *arguments], check=True, capture_output=True)
+
+
+def commit():
+    git("add", ".")
+    git("commit", "-m", "Go on")
+
+
+def test_an_added_paragraph_stays_until_the_person_takes_it_out(write, server):
+    def expect(text):
+        write(text)
+        assert OUT.read_text().split("\n\n") == [
+            *text.upper().split("\n\n")[:2],
+            ADDED,
+            *text.upper().split("\n\n")[2:],
+        ]
+        assert (write(store="empty.sqlite").usage.calls, write(check=True).outdated) == (0, [])
+
+    write(LID)
+    edit("THE LID.", f"THE LID.\n\n{ADDED}")
+    expect(LID.replace("Close", "Open"))
+    expect("# Tap\n\nTurn it.\n\nDry it.\n")
+    expect("# Pot\n\nLift it.\n\nWash it.\n")
+    edit(f"{ADDED}\n\n", "")
+    write("# Cup\n\nFill it.\n")
+    assert OUT.read_text() == "# CUP\n\nFILL IT.\n"
+
+
+@pytest.mark.parametrize(
+    ("by_hand", "in_source", "expected"),
+    [
+        (("# LID", "Vorwort.\n\n# LID"), ("# Lid", "# Top"), "Vorwort.|# TOP|CLOSE THE LID.|WAIT FOR 3 MINUTES.|*"),
+        (("OUT.", "OUT.\n\nEnde."), ("\nPour the water out.\n", ""), "# LID|CLOSE THE LID.|WAIT FOR 3 MINUTES.|Ende."),
+        (("WAIT FOR 3 MINUTES.\n\n", ""), ("Close", "Open"), "# LID|OPEN THE LID.|*"),
+        (
+            ("CLOSE THE LID.\n\nWAIT FOR 3 MINUTES.", "Zuklappen und 3 Minuten warten."),
+            ("# Lid", "# Top"),
+            "# TOP|Zuklappen und 3 Minuten warten.|*",
+        ),
+        (
+            ("CLOSE THE LID.\n\nWAIT FOR 3 MINUTES.", "WAIT FOR 3 MINUTES.\n\nCLOSE THE LID."),
+            ("3", "4"),
+            "# LID|CLOSE THE LID.|WAIT FOR 4 MINUTES.|*",
+        ),
+        (
+            ("CLOSE THE LID.", "Zu."),
+            ("water out.", "tea out.\n\n# More\n\nClose the lid."),
+            "# LID|Zu.|WAIT FOR 3 MINUTES.|POUR THE TEA OUT.|# MORE|CLOSE THE LID.",
+        ),
+        (("WAIT FOR 3 MINUTES.", "Warte."), ("Wait", "# Then\n\nWait"), "# LID|CLOSE THE LID.|# THEN|Warte.|*"),
+    ],
+    ids=["added first", "added last", "taken out", "joined", "moved", "repeated since", "section split"],
+)
+def test_each_kind_of_hand_edit_outlasts_a_change_in_its_section(write, by_hand, in_source, expected):
+    write(LID)
+    edit(*by_hand)
+    write(LID.replace(*in_source))
+    assert OUT.read_text() == expected.replace("|*", "|POUR THE WATER OUT.").replace("|", "\n\n") + "\n"
+
+
+def test_a_second_hand_edit_is_matched_as_surely_as_the_first(write):
+    write(LID)
+    edit("THE LID.", f"THE LID.\n\n{ADDED}")
+    write()
+    edit("POUR THE WATER OUT.\n", "")
+    write(LID.replace("3", "4"))
+    assert OUT.read_text() == f"# LID\n\nCLOSE THE LID.\n\n{ADDED}\n\nWAIT FOR 4 MINUTES.\n"
+
+
+def test_in_html_the_tags_between_paragraphs_follow_the_source(server):
+    def write(items):
+        text = f"<body>\n<ul>\n{items}\n</ul>\n<p>Go on.</p>\n</body>\n"
+        blindread.write(put("a.html", text), to="de", lang="en", out="de.html", writer=server.seat())
+
+    write("<li>Red sky</li>")
+    edit("RED SKY</li>\n</ul>", "Rot</li>\n</ul>\n<div><p>Nur hier.</p></div>", "de.html")
+    write("<li>Blue sea</li>\n<li>Red sky</li>")
+    assert Path("de.html").read_text() == (
+        "<body>\n<ul>\n<li>BLUE SEA</li>\n<li>Rot</li>\n</ul>\n<div><p>Nur hier.</p></div>\n<p>GO ON.</p>\n</body>\n"
+    )
+    write("<li>Red sky</li>\n<li>Blue sea</li>")
+    assert "<li>BLUE SEA</li>\n</ul>" in (text := Path("de.html").read_text())
+    assert (text.count("</ul>"), text.count("Nur hier."), text.count("Rot")) == (1, 1, 1)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_output_keeps_the_line_ends_and_encoding_that_it_was_saved_with(write, encoding):
+    def saved(text):
+        return text.upper().replace("\n", "\r\n").encode(encoding)
+
+    write(COLOURS)
+    put(OUT, saved(COLOURS))
+    report = write(COLOURS.replace("Green", "Pink"))
+    assert (OUT.read_bytes(), report.corrections) == (saved(COLOURS.replace("Green", "Pink")), [])
+
+
+@pytest.mark.parametrize(("source", "out"), [("b.md", "de.md"), ("a.md", "b.de.md"), ("b.md", "b.de.md")])
+def test_renaming_loses_nothing_and_costs_nothing(write, server, source, out):
+    write(COLOURS)
+    blindread.correct("last", "Be polite.")
+    edit("GREEN", "Grün")
+    before = write()
+    Path("a.md").rename(source)
+    OUT.rename(out)
+    server.received.clear()
+    for store in ("one.sqlite", "two.sqlite"):
+        options = {"to": "de", "lang": "en", "out": out, "writer": server.seat(), "store": store}
+        assert blindread.write(source, check=True, **options).outdated == []
+        assert [each.id for each in blindread.write(source, **options).corrections] == [
+            each.id for each in before.corrections
+        ]
+    assert ("Grün" in Path(out).read_text(), server.received) == (True, [])
+
+
+def test_a_hand_edit_stands_though_the_corrections_file_was_not_committed(write, server):
+    write(COLOURS)
+    edit("GREEN", "Grün")
+    write()
+    Path(".blindread/corrections.jsonl").unlink()
+    assert (len(write(store="empty.sqlite").corrections), "Grün" in OUT.read_text(), server.received) == (1, True, [])
+
+
+def test_a_correction_from_another_branch_is_shared_with_the_output(write):
+    write(COLOURS)
+    blindread.correct("last", "Be polite.")
+    Path(".blindread/corrections.jsonl").unlink()
+    write()
+    assert write(store="empty.sqlite").usage.calls == 0
+
+
+def test_branches_that_change_neighbouring_sections_merge_and_stay_current(write):
+    git("init", "-b", "main")
+    write(COLOURS)
+    commit()
+    for branch, colour in (("one", "Red"), ("two", "Green")):
+        git("checkout", "-b", branch, "main")
+        write(COLOURS.replace(colour, f"Dark {colour}"))
+        commit()
+    git("checkout", "one")
+    blindread.correct("last", "Rosa", on="term:pink")
+    assert OUT.read_text() == COLOURS.replace("Red", "Dark red").upper()  # the last run was the other branch's
+    git("merge", "two")
+    report = write(store="empty.sqlite")
+    assert (report.usage.calls, [each.value for each in report.corrections]) == (0, ["Rosa"])
+
+
+def test_conflict_markers_are_no_hand_edit(write):
+    write(COLOURS)
+    edit("GREEN.", "<<<<<<< HEAD\nGrün.\n=======\nGruen.\n>>>>>>> theirs")
+    with pytest.raises(blindread.InputError, match="merge conflict"):
+        write()
+
+
+def test_a_copy_of_the_source_is_no_translation(write):
+    put("a.md", COLOURS)
+    for _ in range(2):
+        shutil.copy("a.md", OUT)
+        assert write(check=True).outdated
+        assert (write().corrections, OUT.read_text()) == ([], COLOURS.upper())
+
+
+def test_a_read_only_output_is_left_and_a_link_is_written_through(write):
+    OUT.symlink_to(put("real/de.md", ""))
+    write(COLOURS)
+    OUT.chmod(0o444)
+    assert write().status == "complete"
+    assert "read-only" in write(COLOURS.replace("Blue", "Pink")).failures[0].error
+    assert OUT.read_text() == COLOURS.upper()
+    OUT.chmod(0o644)
+    assert (write().usage.calls, OUT.is_symlink(), "PINK" in OUT.read_text()) == (0, True, True)
+
+
+def test_a_pipe_is_no_output(write):
+    os.mkfifo(OUT)
+    with pytest.raises(blindread.InputError, match="pipe"):
+        write(COLOURS)
+
+
+@pytest.fixture
+def translate(server, cli):
+    def run(name, text, *more):
+        server.received.clear()
+        out = f"de{Path(name).suffix.removesuffix('t') if name.endswith('.pot') else Path(name).suffix}"
+        return cli(
+            "write", put(name, text), "--to", "de", "--lang", "en", "--out", out, "--writer", server.seat(), *more
+        )
+
+    return run
+
+
+def srt(*cues):
+    return "".join(f"{n}\n00:00:0{at},000 --> 00:00:0{at},900\n{said}\n\n" for n, (at, said) in enumerate(cues, 1))
+
+
+def copies():
+    return [each.read_text() for each in Path(".blindread/replaced").glob("*-de.*")]
+
+
+def test_cue_times_that_were_changed_by_hand_stay_until_the_source_changes_them(translate):
+    translate("a.srt", srt((2, "Red sky."), (3, ""), (4, "Blue sea.")))
+    edit("04,900", "05,500", "de.srt")
+    for cues in (
+        [(2, "Red sky."), (3, ""), (4, "Blue sea.")],
+        [(2, "Red sky."), (3, ""), (4, "Grey sea.")],
+        [(1, "Look."), (2, "Red sky."), (4, "Dark sea.")],
+    ):
+        ran = translate("a.srt", srt(*cues), "--store", f"{len(cues[0][1])}.sqlite")
+        assert (ran.code, Path("de.srt").read_text()) == (0, srt(*cues).upper().replace("04,900", "05,500"))
+    retimed = srt((1, "Look."), (2, "Red sky."), (7, "Dark sea."))
+    assert translate("a.srt", retimed, "--check").code == 1
+    assert "could not keep" in translate("a.srt", retimed).err
+    assert (Path("de.srt").read_text(), any("Dark".upper() in each and "05,500" in each for each in copies())) == (
+        retimed.upper(),
+        True,
+    )
+
+
+def test_a_po_file_keeps_its_header_and_its_translators_comments(translate):
+    pot = 'msgid ""\nmsgstr ""\n"POT-Creation-Date: {}\\n"\n"Last-Translator: NAME\\n"\n\n'
+    pot += '#: a.c\nmsgid "Red sky"\nmsgstr ""\n'
+    translate("a.pot", pot.format(1))
+    edit("NAME", "Jürgen", "de.po")
+    edit("#: a.c", "# Geprüft.\n#: a.c", "de.po")
+    translate("a.pot", pot.format(1))
+    translate("a.pot", pot.format(2) + '\nmsgid "Blue sea"\nmsgstr ""\n')
+    for kept in ("Date: 2", "Translator: Jürgen", "Language: de", '# Geprüft.\n#: a.c\nmsgid "Red sky"', "BLUE SEA"):
+        assert Path("de.po").read_text().count(kept) == 1
+
+
+def test_a_person_is_told_of_what_cannot_be_kept_and_of_nothing_else(translate):
+    translate("a.yml", "a: Red sky\n")
+    edit("RED SKY\n", "Rot\r\n", "de.yml")
+    assert "could not keep" not in translate("a.yml", "a: Red sky\nb: Blue sea\n").err
+    assert Path("de.yml").read_bytes() == b"a: Rot\r\nb: BLUE SEA\r\n"
+    edit("Rot", "Rot # geprüft", "de.yml")
+    translate("a.yml", "a: Red sky\nb: Blue sea\n")
+    assert ".blindread/replaced" in translate("a.yml", "a: Red sky\n").err
+    assert any("geprüft" in each for each in copies())
+
+
+def test_an_unfinished_translation_is_not_replaced_in_silence(translate):
+    put("de.po", '#, fuzzy\nmsgid "Red sky"\nmsgstr "Roter Himmel?"\n')
+    assert "not finished" in translate("a.pot", 'msgid "Red sky"\nmsgstr ""\n').err
+    assert ("RED SKY" in Path("de.po").read_text(), "Roter Himmel?" in copies()[0]) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "key,en\na,Red sky\n"),
+        ("a.xcstrings", json.dumps({"sourceLanguage": "en", "strings": {"Red sky": {}}, "version": "1.0"})),
+    ],
+    ids=["csv", "xcstrings"],
+)
+def test_a_project_fills_in_every_language_of_one_file(server, name, text):
+    put("blindread.toml", f'languages = ["de", "fr", "es"]\n[[files]]\nsource = "{name}"\ntarget = "{name}"')
+    put(name, text)
+    report = blindread.write(writer=server.seat(), lang="en")
+    assert (report.status, report.outputs) == ("complete", [f"{name}@{each}" for each in ("de", "fr", "es")])
+    assert [segments(each)[0]["text"] for each in server.received] == ["Red sky"] * 3
+    assert Path(name).read_text().count("RED SKY") == 3
+    blindread.correct("last", "Ciel rouge", on=f"section:{report.sections[1].id}", path=f"{name}@fr")
+    assert (Path(name).read_text().count("RED SKY"), Path(name).read_text().count("Ciel rouge")) == (2, 1)
+    assert blindread.write(check=True, lang="en").outdated == []
+    assert blindread.write(writer=server.seat(), lang="en").usage.calls == 0
