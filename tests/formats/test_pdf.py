@@ -12,6 +12,7 @@ from blindread.formats.base import File
 from blindread.formats.pdf import FORMAT
 from blindread.formats.pdf.lines import Line
 from blindread.formats.pdf.paragraphs import join
+from tests.web.browser import chromium
 
 
 def pdf(*pages, trailer="", rotate=0, first=""):
@@ -85,8 +86,12 @@ def test_text_is_read_whichever_way_it_is_turned(rotate, matrix):
 
 def test_a_right_to_left_word_is_read_from_the_right():
     """A browser marks some words with their text, which pdfium then gives backwards."""
-    word = "/Span<</ActualText<FEFF064206280644>>>BDC BT /F 10 Tf 72 500 Td (abc) Tj ET EMC"
-    assert read(pdf([], first=word)) == [("page 1", 0, "قبل")]
+    lines = ["لا تستخدم الغلاية قبل أن تملأها بالماء، ثم انتظر ثلاث دقائق.", "שלום עולם, זהו מבחן של 3 מילים."]
+    with chromium() as browser:
+        page = browser.new_page()
+        page.set_content(f"<body dir=rtl style='font-family: DejaVu Sans'><p>{'<p>'.join(lines)}")
+        printed = page.pdf()
+    assert [text for *_, text in read(File(printed, "a.pdf"))] == lines
 
 
 def test_a_scanned_page_among_others_is_named(caplog):

@@ -63,22 +63,24 @@ def matches(source: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> 
         if end - start == high - low:
             yield from (Match((start + step,), (low + step,)) for step in range(end - start))
             continue
-        theirs = [_shape(text, block) for block in blocks[low:high]]
-        for found in align([each.outline for each in source[start:end]], theirs):
+        own, theirs = [each.outline for each in source[start:end]], [_shape(text, each) for each in blocks[low:high]]
+        for found in [Match((0,), tuple(range(high - low)))] if len(own) == 1 else align(own, theirs):
             match = Match(tuple(start + each for each in found.source), tuple(low + each for each in found.target))
             if len(match.source) == 1 and len(match.target) > 1:
-                yield from _split_or_added(match, source[match.source[0]].outline.size, text, blocks)
+                yield from _split_or_added(match, source[match.source[0]].outline, text, blocks)
             else:
                 yield match
 
 
-def _split_or_added(match: Match, size: int, text: str, blocks: Sequence[Block]) -> Iterator[Match]:
+def _split_or_added(match: Match, source: Outline, text: str, blocks: Sequence[Block]) -> Iterator[Match]:
     """Several blocks stand for one if together they have its length. Otherwise one does, and the rest were added."""
     own = [blocks[index] for index in match.target]
     sizes = [_shape(text, block).size for block in own]
     has_markup_between = any(text[first.end : second.start].strip(" \t\r\n>") for first, second in pairwise(own))
-    likeliest = min(range(len(own)), key=lambda index: abs(sizes[index] - size) + index * _HEAD_START)
-    if abs(sum(sizes) - size) < abs(sizes[likeliest] - size) and not has_markup_between:
+    misses = [abs(size - source.size) for size in sizes]
+    likeliest = min(range(len(own)), key=lambda at: (own[at].kind != source.kind, misses[at] + at * _HEAD_START))
+    is_one_kind = len({block.kind for block in own}) == 1
+    if abs(sum(sizes) - source.size) < misses[likeliest] and is_one_kind and not has_markup_between:
         yield match
         return
     for index, target in enumerate(match.target):
