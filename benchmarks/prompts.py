@@ -26,9 +26,10 @@ from blindread.calibration.labelled import Excerpt, Segment
 from blindread.calibration.scoring import Tally
 from blindread.calibration.words import count_words
 from blindread.errors import AwaitingAnswerError, BlindreadError, SeatError
+from blindread.jobs import intake
 from blindread.jobs.asker import Asker
 from blindread.jobs.driver import Driver
-from blindread.jobs.files import Hints, Text
+from blindread.jobs.intake import Hints, Text
 from blindread.jobs.page import Page
 from blindread.log import runs
 from blindread.log.events import Finding
@@ -115,7 +116,7 @@ class Bench:
         }
 
     def _taken(self, text: str, lang: str | None = None) -> Input:
-        return self._driver.files.take_one(Text(text), Hints("plain", lang=lang))
+        return intake.take_one(self._driver.files, Text(text), Hints("plain", lang=lang))
 
     async def _review(
         self, text: str, lang: str, source: str = "", *, reviewer: str | None = None, judge: str | None = None

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from blindread.jobs.files import MOST_BYTES
+from blindread.jobs.intake import MOST_BYTES
 from tests.fakes import put
 
 

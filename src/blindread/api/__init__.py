@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from blindread.api.working import cancel
     from blindread.api.writing import awrite, write
     from blindread.calibration.report import Calibration
-    from blindread.jobs.files import Text
+    from blindread.jobs.intake import Text
     from blindread.log.erasure import Erasure
     from blindread.log.panel import PanelReport
     from blindread.log.report import Note, ReadReport, Report, WriteReport

@@ -10,7 +10,7 @@ from blindread.calibration.intervals import rate
 from blindread.calibration.report import Calibration
 from blindread.errors import UsageError
 from blindread.jobs import calibrate as job
-from blindread.jobs.files import Source
+from blindread.jobs.intake import Source
 from blindread.log import records
 from blindread.log.plans import Reviewing
 

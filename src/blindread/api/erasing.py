@@ -7,7 +7,7 @@ from blindread import config
 from blindread.api.options import StoreAddress, store_at
 from blindread.errors import UsageError
 from blindread.jobs.desk import author_or_user
-from blindread.jobs.files import printable
+from blindread.jobs.intake import printable
 from blindread.log import erasure
 from blindread.log.erasure import Erasure
 

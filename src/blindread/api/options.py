@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from blindread import config
+from blindread.jobs import intake
 from blindread.jobs.driver import Driver
-from blindread.jobs.files import Files, Hints, Source, Text
+from blindread.jobs.files import Files
+from blindread.jobs.intake import Hints, Source, Text
 from blindread.jobs.run import Progress
 from blindread.log.address import open_store
 from blindread.log.plans import Reviewing
@@ -78,7 +80,7 @@ def driver_for(options: Options, **given: object) -> Iterator[Driver]:
 def reviewing(driver: Driver, reviewers: Iterable[str], glossary: Source | None, *, judged: bool = True) -> Reviewing:
     settings, terms = driver.settings, None
     if glossary := glossary or settings.glossary:
-        terms = driver.files.take_one(glossary if isinstance(glossary, Text) else Path(glossary), Hints())
+        terms = intake.take_one(driver.files, glossary if isinstance(glossary, Text) else Path(glossary), Hints())
         driver.files.data(terms)  # refuses a missing file, before a run is started
     return Reviewing(
         reviewers=settings.distinct_seats(reviewers),

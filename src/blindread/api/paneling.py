@@ -9,7 +9,8 @@ from typing import Unpack
 from blindread.api.options import Options, blocking, driver_for, expect
 from blindread.config import Settings
 from blindread.errors import UsageError
-from blindread.jobs.files import Hints, Source
+from blindread.jobs import intake
+from blindread.jobs.intake import Hints, Source
 from blindread.log import folds, runs
 from blindread.log.panel import PanelReport
 from blindread.log.plans import Earlier, PanelPlan, Tier
@@ -61,7 +62,7 @@ async def apanel(
         plan = PanelPlan(
             tiers=ladder,
             comparator=settings.seat(settings.comparator, "compare") if settings.comparator else ladder[0].seat,
-            inputs=driver.files.take(documents, Hints(input_format, settings.encoding, settings.lang)),
+            inputs=intake.take(driver.files, documents, Hints(input_format, settings.encoding, settings.lang)),
             brief=settings.brief,
             notes_in=settings.notes_language,
             lang=settings.lang,

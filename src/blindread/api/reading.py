@@ -5,7 +5,8 @@ from typing import Unpack
 
 from blindread.api.options import Options, blocking, driver_for, expect
 from blindread.errors import UsageError
-from blindread.jobs.files import Hints, Source
+from blindread.jobs import intake
+from blindread.jobs.intake import Hints, Source
 from blindread.jobs.read import subject
 from blindread.log.plans import ReadPlan
 from blindread.log.report import ReadReport
@@ -33,7 +34,7 @@ async def aread(
         plan = ReadPlan(
             reader=settings.seat(settings.reader, "read"),
             fields=_fields(fields),
-            inputs=driver.files.take_with_photos(documents, Hints(input_format, settings.encoding)),
+            inputs=intake.take_with_photos(driver.files, documents, Hints(input_format, settings.encoding)),
             purpose=settings.purpose,
             notes_in=settings.notes_language,
         )

@@ -9,8 +9,10 @@ from blindread.api import exporting, projects
 from blindread.api.options import Options, blocking, driver_for, reviewing
 from blindread.errors import InputError, UsageError
 from blindread.formats import registry
+from blindread.jobs import intake
 from blindread.jobs.driver import Driver
-from blindread.jobs.files import Files, Hints, Source, Sources
+from blindread.jobs.files import Files
+from blindread.jobs.intake import Hints, Source, Sources
 from blindread.log import runs
 from blindread.log.plans import Input, ReviewPlan
 from blindread.log.report import Report
@@ -51,8 +53,8 @@ async def areview(
                 raise UsageError("--source needs the document that was made from it.")
             inputs, sources = _project(driver, how, lang)
         else:
-            inputs = files.take(documents, how, changes.__contains__ if changes and source is None else bool)
-            sources = {} if source is None else files.take_sources(inputs, source, Hints(encoding=how.encoding))
+            inputs = intake.take(files, documents, how, only=changes if source is None else None)
+            sources = {} if source is None else intake.take_sources(files, inputs, source, Hints(encoding=how.encoding))
         if changes:
             inputs = tuple(filter(None, (_if_changed(files, changes, each, sources.get(each.path)) for each in inputs)))
         has_source = bool(sources) or any(_is_bilingual(files, each) for each in inputs if settings.judge)
@@ -74,14 +76,14 @@ async def areview(
 
 def _project(driver: Driver, how: Hints, lang: str | None) -> tuple[tuple[Input, ...], dict[str, Input]]:
     files, settings = driver.files, driver.settings
-    inputs = [files.take_one(path, how) for path in projects.originals(settings)]
+    inputs = [intake.take_one(files, path, how) for path in projects.originals(settings)]
     sources = {}
     for source, target, own in projects.translations(settings, (lang,) if lang else ()):
-        inputs.append(taken := files.take_one(target, how._replace(lang=own)))
+        inputs.append(taken := intake.take_one(files, target, how._replace(lang=own)))
         if source == target:  # one file holds every language
             inputs[-1] = taken.model_copy(update={"path": f"{taken.path}@{own}"})
         elif taken.file:
-            sources[taken.path] = files.take_one(source, how._replace(lang=None))
+            sources[taken.path] = intake.take_one(files, source, how._replace(lang=None))
     return tuple({each.path: each for each in inputs}.values()), sources
 
 

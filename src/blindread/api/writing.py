@@ -13,8 +13,10 @@ from blindread.api.options import Options, blocking, driver_for, expect, reviewi
 from blindread.errors import InputError, UsageError
 from blindread.formats import registry
 from blindread.formats.base import TextFormat
+from blindread.jobs import intake
 from blindread.jobs.driver import Driver
-from blindread.jobs.files import Files, Hints, Source, Text
+from blindread.jobs.files import Files
+from blindread.jobs.intake import Hints, Source, Text
 from blindread.jobs.write.links import relinked
 from blindread.log.plans import Input, Version, WritePlan
 from blindread.log.report import WriteReport
@@ -102,7 +104,7 @@ def _task(to: str | None, rewrite: str | None, *, summarize: bool) -> tuple[Task
 
 
 def _one(driver: Driver, source: Source, hints: Hints, to: str | None) -> Input:
-    taken, *others = driver.files.take(source, hints._replace(lang=to and language.normalise(to)))
+    taken, *others = intake.take(driver.files, source, hints._replace(lang=to and language.normalise(to)))
     if others:
         raise UsageError("write takes one source file. For several, list them with `blindread init`.")
     return taken
@@ -110,7 +112,7 @@ def _one(driver: Driver, source: Source, hints: Hints, to: str | None) -> Input:
 
 def _project(driver: Driver, hints: Hints, to: str | None) -> list[Version]:
     versions = [
-        _version(driver, driver.files.take_one(source, hints._replace(lang=lang)), "translate", lang, target)
+        _version(driver, intake.take_one(driver.files, source, hints._replace(lang=lang)), "translate", lang, target)
         for source, target, lang in projects.translations(driver.settings, (to,) if to else ())
     ]
     if not versions:
@@ -173,7 +175,7 @@ def _persona(driver: Driver, persona: Source | None) -> str:
     if persona is None:
         return ""
     files = Files(driver.store)
-    text = "\n\n".join(files.document(each).text for each in files.take(persona, Hints("plain"))).strip()
+    text = "\n\n".join(files.document(each).text for each in intake.take(files, persona, Hints("plain"))).strip()
     if len(text) > MOST_PERSONA_CHARACTERS:
         name = persona.name if isinstance(persona, Text) else os.fspath(persona)
         raise InputError(f"the persona {name} has over {MOST_PERSONA_CHARACTERS:,} characters. Shorten it.")

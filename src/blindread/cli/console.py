@@ -14,7 +14,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from blindread.errors import InputError
-from blindread.jobs.files import MOST_BYTES
+from blindread.jobs.intake import MOST_BYTES
 from blindread.jobs.run import Progress
 from blindread.render import safe
 from blindread.render.terminal import Terminal

@@ -9,7 +9,7 @@ from blindread import api, config
 from blindread.cli import console
 from blindread.cli.console import Given
 from blindread.errors import UsageError
-from blindread.jobs.files import Source
+from blindread.jobs.intake import Source
 from blindread.render import calibration, exports, safe, text
 
 T = TypeVar("T")

@@ -12,9 +12,10 @@ from blindread.calibration.exams import Exam, Labelled, Planted, Question, bundl
 from blindread.calibration.intervals import rate
 from blindread.calibration.report import Calibration, SeatResult
 from blindread.errors import AwaitingAnswerError, SeatError, UsageError
+from blindread.jobs import intake
 from blindread.jobs.asker import Answer, Asker, DryAsker
 from blindread.jobs.driver import Driver
-from blindread.jobs.files import Hints, Source, Text
+from blindread.jobs.intake import Hints, Source, Text
 from blindread.jobs.page import Page
 from blindread.jobs.run import together
 from blindread.log.events import RunStarted, Status
@@ -38,7 +39,7 @@ def set_exam(
     if text is None:
         lang = language.primary(lang or "en")  # a reviewer who expected another variety would find fault with it
         text = Text(bundled(lang), "the bundled sample")
-    inputs = driver.files.take(text, Hints(encoding=driver.settings.encoding, lang=lang))
+    inputs = intake.take(driver.files, text, Hints(encoding=driver.settings.encoding, lang=lang))
     if len(inputs) > 1:
         raise UsageError("--text takes one document. Name a file.")
     document = driver.files.document(inputs[0])

@@ -11,8 +11,8 @@ from blindread.api.options import store_at
 from blindread.errors import InputError, UsageError
 from blindread.formats import photo
 from blindread.formats.registry import format_of
-from blindread.jobs.files import Source
 from blindread.jobs.finding import documents_in
+from blindread.jobs.intake import Source
 from blindread.log import runs
 from blindread.seats import registry
 from blindread.seats.provider import PROVIDERS

@@ -19,8 +19,8 @@ class Changes:
         self._added = self._paths("diff", "--name-only", "--no-renames", "--diff-filter=AT", "-z", self._base)
         self._added |= self._paths("ls-files", "--others", "--exclude-standard", "-z")
 
-    def __contains__(self, path: str) -> bool:
-        return Path(path) in self._edited or Path(path) in self._added
+    def __contains__(self, path: object) -> bool:
+        return isinstance(path, str) and (Path(path) in self._edited or Path(path) in self._added)
 
     def before(self, path: str) -> bytes | None:
         """The file as it was, if it was there and has been edited."""

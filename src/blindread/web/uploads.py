@@ -12,7 +12,7 @@ from starlette.exceptions import HTTPException
 
 from blindread import api
 from blindread.errors import InputError
-from blindread.jobs.files import MOST_BYTES
+from blindread.jobs.intake import MOST_BYTES
 
 UPLOAD_BYTES = MOST_BYTES
 """Of all the files in one request."""

@@ -8,8 +8,9 @@ import regex
 from wcwidth import wcswidth
 
 from blindread.formats.pdf.lines import HYPHEN, Line
+from blindread.text.scripts import UNSPACED
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\u3000-\u303f\u30fc\uff00-\uffef"
+_UNSPACED = rf"{UNSPACED}\u3000-\u303f\uff00-\uffef"
 _IS_UNSPACED = regex.compile(f"[{_UNSPACED}]")
 _IS_HANGUL = regex.compile(r"\p{Hangul}+")
 _FIRST_WORD = regex.compile(rf"[{_UNSPACED}]|\S+")

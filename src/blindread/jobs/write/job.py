@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import ParamSpec
-from weakref import WeakKeyDictionary
 
 from blindread.calls.request import Role
 from blindread.errors import InputError
@@ -41,9 +40,6 @@ from blindread.text.digest import digest
 P = ParamSpec("P")
 
 
-_bindings: WeakKeyDictionary[Files, dict[tuple[str, int], Binding]] = WeakKeyDictionary()
-
-
 async def write(run: Run, plan: WritePlan) -> list[Outcome]:
     by_file: dict[str, list[tuple[Version, Scope]]] = {}
     for version, scope in zip(plan.versions, plan.scopes, strict=True):
@@ -71,11 +67,7 @@ def _share(filed: Sequence[Filed], versions: Iterable[Version]) -> None:
 
 
 def binding_for(files: Files, version: Version, section_size: int) -> Binding:
-    """It is made once for each command, however many checks and passes need it."""
-    made, key = _bindings.setdefault(files, {}), (version.model_dump_json(), section_size)
-    if key not in made:
-        made[key] = _new_binding(files, version, section_size)
-    return made[key]
+    return files.once((version.model_dump_json(), section_size), lambda: _new_binding(files, version, section_size))
 
 
 def _new_binding(files: Files, version: Version, section_size: int) -> Binding:

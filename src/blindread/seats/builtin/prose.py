@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import regex
 
-UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]"
+from blindread.text import scripts
+
+UNSPACED = f"[{scripts.UNSPACED}]"
 """A letter of a script that puts no spaces between words."""
 
 _BOUNDARY = regex.compile(

@@ -1,0 +1,172 @@
+"""Taking in files, folders and text."""
+
+import os
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from blindread.errors import InputError, UsageError
+from blindread.formats import photo, registry
+from blindread.formats.base import OtherKindOfFileError
+from blindread.jobs.files import EMPTY, PHOTO, Files
+from blindread.jobs.finding import documents_in, is_folder
+from blindread.log.plans import Input
+from blindread.project.folder import root_of
+
+MOST_BYTES = 32 * 2**20
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    """A document held in memory. The suffix of `name` gives its format, which is Markdown if there is none."""
+
+    content: str | bytes
+    name: str = "-"
+
+
+Source = str | os.PathLike[str] | Text
+Sources = Source | Sequence[Source]
+
+
+class Hints(NamedTuple):
+    """What the user has said of how to read a file."""
+
+    format: str | None = None
+    encoding: str | None = None
+    lang: str | None = None
+
+
+def take(files: Files, sources: Sources, how: Hints, only: Container[str] | None = None) -> tuple[Input, ...]:
+    """A missing path is an error. A file that cannot be read is one only if no other can be read either.
+
+    `only` has the real paths of the files to keep, which may be none of those found.
+    """
+    found = list(_expand(sources, registry.format_of))
+    if only is not None:
+        found = [(each, named) for each, named in found if isinstance(each, Text) or str(each.resolve()) in only]
+    inputs = ((take_one(files, each, how), named) for each, named in found)
+    taken = _distinct(each for each, named in inputs if named or not _is_other_kind(files, each))
+    if found:
+        _require_one(files, taken)
+    return taken
+
+
+def take_with_photos(files: Files, sources: Sources, how: Hints) -> tuple[Input, ...]:
+    def has_photo_suffix(name: str) -> bool:
+        return Path(name).suffix.lower() in photo.SUFFIXES
+
+    found = _expand(sources, lambda name: registry.format_of(name) or has_photo_suffix(name))
+    return tuple(
+        each.model_copy(update={"format": PHOTO})
+        if photo.is_photo(files.data(each)) or has_photo_suffix(each.path)
+        else each
+        for each in _distinct(take_one(files, source, how) for source, _ in found)
+    )
+
+
+def take_sources(files: Files, inputs: Sequence[Input], source: Source, how: Hints) -> dict[str, Input]:
+    """Each input's source, by the input's path. In a folder, it is the file whose path ends most like its own."""
+    if isinstance(source, Text) or not is_folder(source):
+        if len(inputs) > 1:
+            raise UsageError("several documents cannot share one --source. Name the folder that has their sources.")
+        return {each.path: take(files, source, how)[0] for each in inputs}
+    sources = {}
+    for each in inputs:
+        parts = Path(each.document).parts
+        candidates = [Path(source, *parts[start:]) for start in range(1, len(parts))]
+        others = (path for path in candidates if path.is_file() and str(path.resolve()) != each.document)
+        sources[each.path] = take_one(files, next(others, Path(source, Path(each.path).name)), how)
+    return sources
+
+
+def take_one(files: Files, source: Path | Text, how: Hints) -> Input:
+    """Whatever keeps its bytes from being had is noted in it, and raised when they are needed."""
+    name = source.name if isinstance(source, Text) else printable(str(source))
+    given = how.format and registry.get(how.format).name
+    unknown = "plain" if isinstance(source, Path) and source.is_file() else "markdown"
+    file, problem = None, None
+    try:
+        file = files.keep(_bytes_of(source))
+    except InputError as error:
+        problem = str(error)
+    if isinstance(source, Path):
+        document, project = printable(str(source.resolve())), root_of(source.resolve())
+    else:
+        document, project = f"text:{file if name == '-' else name}", None
+    return Input(
+        path=name,
+        document=document,
+        format=given or registry.format_of(name) or unknown,
+        encoding=None if isinstance(source, Text) and isinstance(source.content, str) else how.encoding,
+        lang=how.lang,
+        file=file,
+        problem=problem,
+        project=project and printable(str(project)),
+    )
+
+
+def _is_other_kind(files: Files, each: Input) -> bool:
+    try:
+        files.document(each)
+    except InputError as error:
+        return isinstance(error, OtherKindOfFileError)
+    return False
+
+
+def _require_one(files: Files, inputs: Sequence[Input]) -> None:
+    errors = []
+    for each in inputs:
+        try:
+            if any(block.segments or block.item for block in files.document(each).blocks):
+                return
+            errors.append(InputError(f"{each.path} has no prose, only code or markup. Name a file that has some."))
+        except InputError as error:
+            errors.append(error)
+    raise errors[0] if errors else InputError("none of those files holds text for people. Name some that do.")
+
+
+def _expand(sources: Sources, is_wanted: Callable[[str], object]) -> Iterator[tuple[Path | Text, bool]]:
+    """Each file, and whether it was named itself and not just found in a folder."""
+    given = [sources] if isinstance(sources, str | os.PathLike | Text) else sources
+    if not given:
+        raise UsageError("no document was given. Name a file or a folder.")
+    for source in given:
+        if isinstance(source, Text):
+            yield source, True
+        elif not is_folder(source):
+            yield Path(source), True
+        elif found := documents_in(Path(source), is_wanted):
+            yield from ((path, False) for path in found)
+        else:
+            raise InputError(f"{os.fspath(source)} holds no file of a known format. Name the files themselves.")
+
+
+def _distinct(inputs: Iterable[Input]) -> tuple[Input, ...]:
+    distinct: dict[str, Input] = {}
+    for each in inputs:
+        distinct.setdefault(each.document, each)
+    if len({each.path for each in distinct.values()}) < len(distinct):
+        raise UsageError("two different documents have the same name. Give each a name of its own.")
+    return tuple(distinct.values())
+
+
+def _bytes_of(source: Path | Text) -> bytes:
+    if isinstance(source, Text):
+        data = source.content.encode(errors="replace") if isinstance(source.content, str) else source.content
+    else:
+        try:
+            with source.open("rb") as file:
+                data = file.read(MOST_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"{error.strerror}. Check the file and its permissions.") from None
+    if len(data) > MOST_BYTES:
+        raise InputError(f"it is larger than the limit of {MOST_BYTES // 2**20} MB. Split it into several files.")
+    if not data:
+        raise InputError(EMPTY)
+    return data
+
+
+def printable(path: str) -> str:
+    """File names need not be valid text."""
+    return os.fsencode(path).decode(errors="backslashreplace")
