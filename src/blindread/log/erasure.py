@@ -19,9 +19,11 @@ from blindread.log.events import (
     Use,
     UseKept,
     VersionBound,
+    WorkAccepted,
+    WorkEnded,
+    WriteServed,
 )
 from blindread.log.record import Record
-from blindread.log.served import WorkAccepted, WorkEnded, WriteServed
 from blindread.log.store import Entry, Store
 
 _Remark = CorrectionMade | CorrectionWithdrawn | CorrectionProposed | ProposalRejected

@@ -12,7 +12,6 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 from pydantic import ValidationError
 
 from blindread.errors import StoreError
-from blindread.log import served  # noqa: F401 (their events must be known by name)
 from blindread.log.events import Event
 
 E_co = TypeVar("E_co", bound=Event, covariant=True)

@@ -6,7 +6,7 @@ import secrets
 from typing import NamedTuple, get_args
 
 from blindread.errors import UsageError
-from blindread.log.served import Access, TokenIssued, TokenRevoked
+from blindread.log.events import Access, TokenIssued, TokenRevoked
 from blindread.log.store import Store
 
 STREAM = "tokens"

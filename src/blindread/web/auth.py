@@ -11,7 +11,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from blindread.errors import StoreError
 from blindread.log import tokens
-from blindread.log.served import Access
+from blindread.log.events import Access
 from blindread.log.store import Store
 from blindread.web.errors import error, response_for
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from fastapi import Depends, Header, HTTPException, Request
 
-from blindread.log.served import WRITES, WriteServed
+from blindread.log.events import WRITES, WriteServed
 from blindread.web.context import Calling, Served
 
 

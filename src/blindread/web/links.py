@@ -2,7 +2,7 @@
 
 import secrets
 
-from blindread.log.served import LinkIssued
+from blindread.log.events import LinkIssued
 from blindread.log.store import Store
 
 _STREAM = "links"

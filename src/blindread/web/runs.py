@@ -13,8 +13,8 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from blindread import api
 from blindread.log import corrections, proposals, runs, tokens
+from blindread.log.events import Access, TokenIssued, TokenRevoked
 from blindread.log.report import RunSummary
-from blindread.log.served import Access, TokenIssued, TokenRevoked
 from blindread.web.auth import credential
 from blindread.web.context import Calling, Context, RunId, Served, known_run
 from blindread.web.idempotency import Once

@@ -11,7 +11,7 @@ from functools import partial
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
 from blindread import api
-from blindread.log.served import WORK, WorkAccepted, WorkEnded
+from blindread.log.events import WORK, WorkAccepted, WorkEnded
 from blindread.log.store import Store
 from blindread.web.jobs import Job
 

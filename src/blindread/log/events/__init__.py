@@ -60,8 +60,22 @@ from blindread.log.events.results import (
     TurnOpened,
     VersionBound,
 )
+from blindread.log.events.serving import (
+    WORK,
+    WRITES,
+    Access,
+    LinkIssued,
+    TokenIssued,
+    TokenRevoked,
+    WorkAccepted,
+    WorkEnded,
+    WriteServed,
+)
 
 __all__ = [
+    "WORK",
+    "WRITES",
+    "Access",
     "CallFailed",
     "CallWaiting",
     "CorrectionChecked",
@@ -75,6 +89,7 @@ __all__ = [
     "FileStored",
     "Finding",
     "Interpreted",
+    "LinkIssued",
     "Manifest",
     "ManifestEntry",
     "OutputChecked",
@@ -117,10 +132,15 @@ __all__ = [
     "State",
     "Status",
     "Subject",
+    "TokenIssued",
+    "TokenRevoked",
     "Turn",
     "TurnFinished",
     "TurnOpened",
     "Use",
     "UseKept",
     "VersionBound",
+    "WorkAccepted",
+    "WorkEnded",
+    "WriteServed",
 ]

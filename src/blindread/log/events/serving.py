@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from blindread.log.events import Event
+from blindread.log.events.base import Event
 
 WORK, WRITES = "work", "writes"
 """The streams of accepted work and of idempotency keys."""
