@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from mcp import Client, StdioServerParameters
 
-from blindread import api
+import blindread
 from blindread.mcp.server import build
 from tests import fakes
 from tests.fakes import put
@@ -81,7 +81,7 @@ def test_the_command_speaks_only_the_protocol_and_reports_progress(tmp_path, iso
 
 def test_a_result_is_the_report_without_the_documents():
     result = call("review", documents=[INLINE], reviewers=["model"])
-    whole = api.show().model_dump(mode="json")
+    whole = blindread.show().model_dump(mode="json")
     assert (result.keys(), result["notes"]) == (whole.keys(), whole["notes"])
     assert "wait for the water" not in json.dumps(result)
     assert call("show", run=result["run"])["notes"] == whole["notes"]
@@ -141,7 +141,7 @@ def test_a_signal_stops_the_programs_that_are_answering(isolated):
 
 
 def test_the_inbox_holds_only_the_runs_own_requests():
-    other = api.review(api.Text("Something private."), reviewers=["inbox:ann"]).waiting[0].request
+    other = blindread.review(blindread.Text("Something private."), reviewers=["inbox:ann"]).waiting[0].request
     run = call("review", documents=[INLINE], reviewers=["inbox:ann"])["run"]
     [request] = call("inbox_list", run=run, seat="ann")["requests"]
     assert "does not wait" in refusal("inbox_answer", run=run, request=other, reply=fakes.reviewed())
@@ -213,8 +213,8 @@ def test_out_is_only_ever_a_document(server, out):
 
 
 def test_other_projects_runs_are_out_of_reach(isolated):
-    elsewhere = api.review(put(isolated / "private.md", TEXT), reviewers=["inbox:ann"]).run
-    pasted = api.review(api.Text(TEXT), reviewers=["inbox:ann"]).run
+    elsewhere = blindread.review(put(isolated / "private.md", TEXT), reviewers=["inbox:ann"]).run
+    pasted = blindread.review(blindread.Text(TEXT), reviewers=["inbox:ann"]).run
     for run in (elsewhere, "last", pasted[:4]):
         for tool, more in [("show", {}), ("resume", {}), ("inbox_list", {}), ("correct", {"value": "x"})]:
             assert "not a run on this folder" in refusal(tool, run=run, **more)

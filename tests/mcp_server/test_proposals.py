@@ -2,14 +2,16 @@ from pathlib import Path
 
 import pytest
 
-from blindread import api
+import blindread
 from blindread.errors import UsageError
 from tests import fakes
 
 
 @pytest.fixture
 def written(server):
-    return api.write(fakes.put("a.md", fakes.COLOURS), to="de", writer=server.seat(), out="a.de.md", section_size=20)
+    return blindread.write(
+        fakes.put("a.md", fakes.COLOURS), to="de", writer=server.seat(), out="a.de.md", section_size=20
+    )
 
 
 def files():
@@ -17,7 +19,7 @@ def files():
 
 
 def propose(report, value="MARKER", on=None):
-    return api.correct(report.run, value, on=on, why="Because.", author="agent", propose=True).proposals[-1]
+    return blindread.correct(report.run, value, on=on, why="Because.", author="agent", propose=True).proposals[-1]
 
 
 def test_a_proposal_is_listed_in_later_runs_and_reaches_no_seat_or_file(server, written):
@@ -32,10 +34,10 @@ def test_a_proposal_is_listed_in_later_runs_and_reaches_no_seat_or_file(server, 
     }
     assert (files(), len(server.received)) == (before, calls)
 
-    later = api.write("a.md", to="de", writer=server.seat("other"), judge=server.seat(), fresh=True)
+    later = blindread.write("a.md", to="de", writer=server.seat("other"), judge=server.seat(), fresh=True)
     assert (later.proposals, later.corrections) == ([proposal], [])
     assert not any(b"MARKER" in each.body for each in server.received)
-    assert api.write("a.md", to="fr", writer=server.seat()).proposals == []
+    assert blindread.write("a.md", to="fr", writer=server.seat()).proposals == []
 
 
 def test_approval_makes_it_the_persons_correction(cli, written):
@@ -50,17 +52,17 @@ def test_approval_makes_it_the_persons_correction(cli, written):
         (proposal.id, "Ada", "Because.")
     ]
     assert "Rot." in Path("a.de.md").read_text()
-    assert api.correct(written.run, withdraw=proposal.id).proposals == []
+    assert blindread.correct(written.run, withdraw=proposal.id).proposals == []
 
 
 def test_a_rejected_proposal_leaves_no_trace(server, written):
     before, calls = files(), len(server.received)
     first, second = propose(written), propose(written, "Another.")
-    report = api.correct(written.run, withdraw=first.id[:6])
+    report = blindread.correct(written.run, withdraw=first.id[:6])
     assert (report.proposals, report.corrections) == ([second], [])
     assert (files(), len(server.received)) == (before, calls)
     with pytest.raises(UsageError, match=f"no proposal.*{second.id}"):
-        api.correct(written.run, approve=first.id)
+        blindread.correct(written.run, approve=first.id)
 
 
 @pytest.mark.parametrize(
@@ -73,5 +75,5 @@ def test_a_rejected_proposal_leaves_no_trace(server, written):
 )
 def test_a_proposal_is_checked_as_a_correction_is(written, given, message):
     with pytest.raises(UsageError, match=message):
-        api.correct(written.run, propose=True, **given)
-    assert api.show().proposals == []
+        blindread.correct(written.run, propose=True, **given)
+    assert blindread.show().proposals == []

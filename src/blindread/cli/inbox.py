@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from blindread import api
+import blindread
 from blindread.cli import console
 from blindread.cli.console import Given
 from blindread.errors import InputError
@@ -11,7 +11,7 @@ from blindread.render.terminal import count
 
 
 def list_(given: Given, format_: str) -> None:
-    requests, out = api.inbox_list(**given), console.terminal()
+    requests, out = blindread.inbox_list(**given), console.terminal()
     lines = []
     for each in requests:
         lines.append(out.paint(safe.one_line(f"request {each['id']}  {each['seat']}  {each['role']}"), "bold"))
@@ -26,6 +26,6 @@ def answer(given: Given, format_: str) -> None:
         data = Path(file).read_bytes() if file else console.standard_input()
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}. Check the path.") from None
-    api.inbox_answer(reply=data.decode("utf-8-sig", errors="replace"), **given)
+    blindread.inbox_answer(reply=data.decode("utf-8-sig", errors="replace"), **given)
     advice = "Answered. The command that asked, or `blindread resume`, takes it up."
     console.answer(format_, {"id": given["request"], "answered": True}, advice)

@@ -5,7 +5,8 @@ from functools import wraps
 from importlib.resources import files
 from typing import TypeVar
 
-from blindread import api, config
+import blindread
+from blindread import config
 from blindread.cli import console
 from blindread.cli.console import Given
 from blindread.errors import UsageError
@@ -20,7 +21,7 @@ _DRIVING = ("store", "concurrency", "timeout", "max_cost", "detach", "dry_run")
 _SAMPLE = "kettle.md"
 
 
-def _reporting(job: Callable[[Given], api.Report]) -> Callable[[Given, str], int]:
+def _reporting(job: Callable[[Given], blindread.Report]) -> Callable[[Given, str], int]:
     """Make a command of a function that gives a report."""
 
     @wraps(job)
@@ -39,7 +40,7 @@ def _reporting(job: Callable[[Given], api.Report]) -> Callable[[Given, str], int
     return command
 
 
-def _rendered(report: api.Report, format_: str, by_rank: bool) -> str:
+def _rendered(report: blindread.Report, format_: str, by_rank: bool) -> str:
     if format_ == "json":
         return safe.as_json(report.model_dump(mode="json"))
     if format_ == "text" or report.estimate:
@@ -48,52 +49,52 @@ def _rendered(report: api.Report, format_: str, by_rank: bool) -> str:
 
 
 @_reporting
-def review(given: Given) -> api.Report:
+def review(given: Given) -> blindread.Report:
     documents = _sources(given.pop("documents"))
     if given.pop("sample"):
-        documents.append(api.Text(files("blindread").joinpath("samples", _SAMPLE).read_bytes(), _SAMPLE))
+        documents.append(blindread.Text(files("blindread").joinpath("samples", _SAMPLE).read_bytes(), _SAMPLE))
     if (run := given.pop("run")) is None:
-        return _drive(api.review, given | {"documents": documents or None, "source": _source(given["source"])})
+        return _drive(blindread.review, given | {"documents": documents or None, "source": _source(given["source"])})
     kept = {name: given.pop(name) for name in (*_DRIVING, "reviewers")}
     if documents or any(given.values()) or not kept["reviewers"]:
         raise UsageError("--run takes --reviewer, and keeps that run's documents and other settings.")
-    return _drive(api.resume, {"run": run, **kept})
+    return _drive(blindread.resume, {"run": run, **kept})
 
 
 @_reporting
-def write(given: Given) -> api.Report:
-    return _drive(api.write, given | {"source": _source(given["source"])})
+def write(given: Given) -> blindread.Report:
+    return _drive(blindread.write, given | {"source": _source(given["source"])})
 
 
 @_reporting
-def panel(given: Given) -> api.Report:
-    return _drive(api.panel, given | {"documents": _sources(given["documents"])})
+def panel(given: Given) -> blindread.Report:
+    return _drive(blindread.panel, given | {"documents": _sources(given["documents"])})
 
 
 @_reporting
-def read(given: Given) -> api.Report:
-    return _drive(api.read, given | {"documents": _sources(given["documents"])})
+def read(given: Given) -> blindread.Report:
+    return _drive(blindread.read, given | {"documents": _sources(given["documents"])})
 
 
 @_reporting
-def correct(given: Given) -> api.Report:
+def correct(given: Given) -> blindread.Report:
     if given["value"] == "-":
         given["value"] = console.standard_input().decode("utf-8-sig", errors="replace")
-    return _drive(api.correct, given)
+    return _drive(blindread.correct, given)
 
 
 @_reporting
-def show(given: Given) -> api.Report:
-    return api.show(**given)
+def show(given: Given) -> blindread.Report:
+    return blindread.show(**given)
 
 
 @_reporting
-def resume(given: Given) -> api.Report:
-    return _drive(api.resume, given)
+def resume(given: Given) -> blindread.Report:
+    return _drive(blindread.resume, given)
 
 
 def calibrate(given: Given, format_: str) -> int:
-    result = _drive(api.calibrate, given | {"text": _source(given["text"])})
+    result = _drive(blindread.calibrate, given | {"text": _source(given["text"])})
     console.answer(format_, result.model_dump(mode="json"), calibration.calibration(result, console.terminal()))
     return 0 if result.estimate else _EXIT[result.status]
 
@@ -108,4 +109,4 @@ def _sources(paths: Sequence[str]) -> list[Source]:
 
 
 def _source(path: str | None) -> Source | None:
-    return api.Text(console.standard_input()) if path == "-" else path
+    return blindread.Text(console.standard_input()) if path == "-" else path

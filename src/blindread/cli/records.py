@@ -2,7 +2,7 @@
 
 import sys
 
-from blindread import api
+import blindread
 from blindread.cli import console
 from blindread.cli.console import Given
 from blindread.render import safe
@@ -10,13 +10,13 @@ from blindread.render.terminal import count, table
 
 
 def init(_: Given, format_: str) -> None:
-    path = str(api.init())
+    path = str(blindread.init())
     advice = f"Wrote {path}. Look it over, then run `blindread review` or `blindread write`."
     console.answer(format_, {"path": path}, advice)
 
 
 def runs(given: Given, format_: str) -> None:
-    found = api.runs(**given)
+    found = blindread.runs(**given)
     rows = [["run", "started (UTC)", "job", "status", "notes", "documents"]]
     for each in found:
         paths = "".join(each.paths[:1]) + (f" and {len(each.paths) - 1} more" if len(each.paths) > 1 else "")
@@ -27,7 +27,7 @@ def runs(given: Given, format_: str) -> None:
 
 
 def cancel(given: Given, format_: str) -> None:
-    report = api.cancel(**given)
+    report = blindread.cancel(**given)
     cancelled = report.status == "running"
     said = "stops once its calls in flight have landed" if cancelled else "is not running"
     console.answer(format_, {"run": report.run, "cancelled": cancelled}, f"Run {report.run} {said}.")
@@ -35,19 +35,19 @@ def cancel(given: Given, format_: str) -> None:
 
 def export(given: Given, format_: str) -> None:
     path = given.pop("path")
-    api.export_store(sys.stdout.buffer if path == "-" else path, **given)
+    blindread.export_store(sys.stdout.buffer if path == "-" else path, **given)
     if path != "-":
         console.answer(format_, {"path": path}, safe.one_line(f"Wrote {path}."))
 
 
 def import_(given: Given, format_: str) -> None:
     path = given.pop("path")
-    events = api.import_store(sys.stdin.buffer if path == "-" else path, **given)
+    events = blindread.import_store(sys.stdin.buffer if path == "-" else path, **given)
     console.answer(format_, {"events": events}, f"Imported {count(events, 'event')}.")
 
 
 def erase(given: Given, format_: str) -> None:
-    done = api.erase(**given)
+    done = blindread.erase(**given)
     lines = [
         "Erased:" if done.erased else "This would erase:",
         *(f"  {safe.one_line(each)}" for each in done.documents),

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from blindread import api, config
+import blindread
+from blindread import config
 from blindread.api.options import store_at
 from blindread.errors import InputError, UsageError
 from blindread.formats import photo
@@ -44,7 +45,7 @@ class Bounds:
 
     def document(self, given: Document) -> Source:
         if isinstance(given, Inline):
-            return api.Text(given.text, given.name)
+            return blindread.Text(given.text, given.name)
         if not self._inside(given).is_file():
             raise InputError(f"cannot read {given}: there is no such file. Check the path, or pass the text.")
         return given

@@ -6,7 +6,7 @@ from typing import Literal
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel
 
-from blindread import api
+import blindread
 from blindread.errors import StoreError
 from blindread.web.context import Calling, Served
 from blindread.web.jobs import Short
@@ -40,9 +40,9 @@ async def check_health(served: Served) -> Health:
 
 
 @router.post("/erasures")
-def erase_document(body: NewErasure, served: Served, caller: Calling) -> api.Erasure:
+def erase_document(body: NewErasure, served: Served, caller: Calling) -> blindread.Erasure:
     """Delete a document and all that was derived from it, for good. For admins."""
     if caller.role != "admin":
         raise HTTPException(403, "only an admin can erase a document. Ask one.")
     name = body.document if body.document.startswith(("/", "text:")) else f"text:{body.document}"
-    return api.erase(name, yes=body.yes, author=caller.name, store=served.address)
+    return blindread.erase(name, yes=body.yes, author=caller.name, store=served.address)

@@ -7,7 +7,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, HTTPException, Response
 from pydantic import BaseModel, Field
 
-from blindread import api
+import blindread
 from blindread.formats import photo
 from blindread.jobs.files import PHOTO, Files
 from blindread.log import runs
@@ -39,7 +39,7 @@ def _giving(media_type: str) -> dict[str, Any]:
 @router.get("/export/{name}", **_giving("*/*"))
 def download_export(run: RunId, name: str, served: Served) -> Response:
     """The report as one of the `exports` in `/config`."""
-    report = api.show(run, store=served.address)
+    report = blindread.show(run, store=served.address)
     if name == "json":
         content, kind = safe.as_json(report.model_dump(mode="json")) + "\n", exports.Export(".json", "application/json")
     elif name == "text":
@@ -54,13 +54,15 @@ def download_export(run: RunId, name: str, served: Served) -> Response:
 @router.get("/version", **_giving(_BYTES))
 def download_version(run: RunId, served: Served, path: str | None = None) -> Response:
     """What a `write` run has written. `path` picks one of the report's documents."""
-    return _attachment(api.version_file(run, path or None, store=served.address), _name(served, run, path))
+    return _attachment(blindread.version_file(run, path or None, store=served.address), _name(served, run, path))
 
 
 @router.get("/annotated", **_giving(_BYTES))
 def download_annotated(run: RunId, served: Served, path: str | None = None) -> Response:
     """A copy of a DOCX, PO or XLIFF document with the notes inside."""
-    return _attachment(api.annotated_file(run, path or None, store=served.address), _name(served, run, path, "notes"))
+    return _attachment(
+        blindread.annotated_file(run, path or None, store=served.address), _name(served, run, path, "notes")
+    )
 
 
 @router.get("/photos")

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from blindread import api
+import blindread
 from blindread.web import uploads
 from blindread.web.uploads import MOST_FILES, Body, Upload
 
@@ -14,7 +14,7 @@ Seat = Annotated[str, Field(max_length=500)]
 Reviewers = Annotated[list[Seat], Field(max_length=20)]
 Short = Annotated[str, Field(max_length=4000)]
 
-Job = Callable[..., Awaitable[api.Report]]
+Job = Callable[..., Awaitable[blindread.Report]]
 """Takes the library's shared options."""
 
 
@@ -48,7 +48,7 @@ class StartReview(_Reviewed):
     def bind(self) -> Job:
         texts = uploads.texts(self.documents, self.source)
         source = texts.pop() if self.source else None
-        return partial(api.areview, texts, source=source, **self._arguments("source"))
+        return partial(blindread.areview, texts, source=source, **self._arguments("source"))
 
 
 class StartWrite(_Reviewed):
@@ -67,8 +67,8 @@ class StartWrite(_Reviewed):
 
     def bind(self) -> Job:
         [source] = uploads.texts(self.documents)
-        persona = api.Text(self.persona, "persona") if self.persona and self.persona.strip() else None
-        return partial(api.awrite, source, persona=persona, **self._arguments("persona"))
+        persona = blindread.Text(self.persona, "persona") if self.persona and self.persona.strip() else None
+        return partial(blindread.awrite, source, persona=persona, **self._arguments("persona"))
 
 
 class StartPanel(_Start):
@@ -84,7 +84,7 @@ class StartPanel(_Start):
         return [*(self.tiers or {}).values(), self.comparator]
 
     def bind(self) -> Job:
-        return partial(api.apanel, uploads.texts(self.documents), **self._arguments())
+        return partial(blindread.apanel, uploads.texts(self.documents), **self._arguments())
 
 
 class StartRead(_Start):
@@ -97,7 +97,7 @@ class StartRead(_Start):
         return [self.reader]
 
     def bind(self) -> Job:
-        return partial(api.aread, uploads.texts(self.documents), **self._arguments())
+        return partial(blindread.aread, uploads.texts(self.documents), **self._arguments())
 
 
 Start = Annotated[StartReview | StartWrite | StartPanel | StartRead, Field(discriminator="job")]

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Depends, HTTPException
 from pydantic import BaseModel, Field, StringConstraints
 
-from blindread import api
+import blindread
 from blindread.blind.review import BlindNote, Passage, Review
 from blindread.errors import BlindreadError, UsageError
 from blindread.log import inbox, runs
@@ -141,7 +141,7 @@ def _record(served: Context, seat: str, request: str, answer: Answer) -> bool:
     reply = Review(notes=notes, verdict=answer.verdict).model_dump_json(exclude_none=True)
     if (earlier := inbox.answer_to(served.store, request)) not in (None, reply):
         raise HTTPException(409, "this part has been answered already. Reload for the next.")
-    api.inbox_answer(request, reply, store=served.address)
+    blindread.inbox_answer(request, reply, store=served.address)
     return earlier is None
 
 

@@ -11,7 +11,7 @@ from fastapi import APIRouter, Header, Query, Request, Response
 from pydantic import BaseModel, Field
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
-from blindread import api
+import blindread
 from blindread.log import corrections, proposals, runs, tokens
 from blindread.log.events import Access, TokenIssued, TokenRevoked
 from blindread.log.report import RunSummary
@@ -24,7 +24,7 @@ from blindread.web.uploads import Body
 
 router = APIRouter(tags=["runs"])
 
-_REPORT = api.Report | api.WriteReport | api.PanelReport | api.ReadReport
+_REPORT = blindread.Report | blindread.WriteReport | blindread.PanelReport | blindread.ReadReport
 _ACCEPTED: dict[str, Any] = {"status_code": 202, "response_model": _REPORT, "response_description": "The report so far"}
 _EVENTS = {"description": "Each message's data is `{seq, type}`.", "content": {"text/event-stream": {}}}
 
@@ -75,14 +75,14 @@ async def start_run(body: Start, served: Served, once: Once) -> Response:
 @router.get("/runs")
 def list_runs(served: Served, limit: Annotated[int, Query(ge=1, le=200)] = 50, before: str | None = None) -> Page:
     """Newest first. Give a page's `next` as `before` for the page after it."""
-    found = api.runs(limit=limit + 1, before=before and known_run(before, served), store=served.address)
+    found = blindread.runs(limit=limit + 1, before=before and known_run(before, served), store=served.address)
     return Page(items=found[:limit], next=found[limit - 1].run if len(found) > limit else None)
 
 
 @router.get("/runs/{run}", response_model=_REPORT)
 def show_run(run: RunId, served: Served) -> Response:
     """The report, as `--format json` prints it."""
-    return _json(api.show(run, store=served.address))
+    return _json(blindread.show(run, store=served.address))
 
 
 @router.get("/runs/{run}/events", response_class=EventSourceResponse, responses={200: _EVENTS})
@@ -119,7 +119,7 @@ async def cancel_run(run: RunId, served: Served, once: Once) -> Response:
     """Send nothing more. Calls in flight still land, and the run can be resumed."""
 
     async def write() -> str:
-        return (await asyncio.to_thread(api.cancel, run, store=served.address)).run
+        return (await asyncio.to_thread(blindread.cancel, run, store=served.address)).run
 
     return await _accepted(served, await once(write))
 
@@ -136,7 +136,7 @@ async def correct_run(run: RunId, body: NewCorrection, served: Served, caller: C
     """Give your word. It shows at once, and the re-read follows."""
 
     async def write() -> str:
-        correct = partial(api.acorrect, run, **body.model_dump(), author=caller.name, wait=False)
+        correct = partial(blindread.acorrect, run, **body.model_dump(), author=caller.name, wait=False)
         report = await served.work.finish(correct)
         rejected = body.withdraw and not any(each.id.startswith(body.withdraw) for each in report.corrections)
         return run if rejected else await served.work.resume(run)  # a rejected proposal changes nothing to read
@@ -151,5 +151,5 @@ async def _accepted(served: Context, run: str) -> Response:
     return response
 
 
-def _json(report: api.Report) -> Response:
+def _json(report: blindread.Report) -> Response:
     return Response(report.model_dump_json(), media_type="application/json")

@@ -10,7 +10,7 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.exceptions import HTTPException
 
-from blindread import api
+import blindread
 from blindread.errors import InputError
 from blindread.jobs.intake import MOST_BYTES
 
@@ -43,19 +43,19 @@ class Upload(Body):
         return self
 
 
-def texts(documents: Sequence[Upload], source: Upload | None = None) -> list[api.Text]:
+def texts(documents: Sequence[Upload], source: Upload | None = None) -> list[blindread.Text]:
     """The `source` comes last. It alone may have the name of another."""
     uploads = [*documents, source] if source else documents
     contents = [_content(each) for each in uploads]
     if sum(map(len, contents)) > UPLOAD_BYTES:
         raise HTTPException(413, f"the files are larger than the limit of {UPLOAD_BYTES // 2**20} MB. Send fewer.")
-    named = [api.Text(each.text or data, _name(each, data)) for each, data in zip(uploads, contents, strict=True)]
+    named = [blindread.Text(each.text or data, _name(each, data)) for each, data in zip(uploads, contents, strict=True)]
     _check_names(named[: len(documents)])
     return named
 
 
-def _check_names(documents: Sequence[api.Text]) -> None:
-    first: dict[str, api.Text] = {}
+def _check_names(documents: Sequence[blindread.Text]) -> None:
+    first: dict[str, blindread.Text] = {}
     for each in documents:
         if first.setdefault(each.name, each) != each:
             raise InputError(f"two different files are named {each.name}. Rename one, since a name is one document.")

@@ -10,7 +10,7 @@ from functools import partial
 
 from anyio.from_thread import BlockingPortal, start_blocking_portal
 
-from blindread import api
+import blindread
 from blindread.log.events import WORK, WorkAccepted, WorkEnded
 from blindread.log.store import Store
 from blindread.web.jobs import Job
@@ -39,9 +39,9 @@ class Work:
         return await asyncio.wrap_future(started)
 
     async def resume(self, run: str, reviewers: Sequence[str] = ()) -> str:
-        return await self.start(partial(api.aresume, run, reviewers=reviewers), reviewers)
+        return await self.start(partial(blindread.aresume, run, reviewers=reviewers), reviewers)
 
-    async def finish(self, job: Job) -> api.Report:
+    async def finish(self, job: Job) -> blindread.Report:
         """For what asks no seat, and so is soon over."""
         call = partial(job, store=self._address, standalone=True)
         return await asyncio.wrap_future(self._portal.start_task_soon(call))
@@ -69,7 +69,7 @@ class Work:
 
     async def _go_on(self, work: WorkAccepted) -> None:
         try:
-            await api.aresume(work.run, reviewers=work.reviewers, store=self._address, detach=self._detach)
+            await blindread.aresume(work.run, reviewers=work.reviewers, store=self._address, detach=self._detach)
         except Exception:
             _log.exception("A run has stopped.", extra={"run": work.run})
         self._end(work.id)
