@@ -5,6 +5,7 @@ import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from pathlib import Path
 
 import PIL.Image
 import psycopg
@@ -142,3 +143,21 @@ def test_a_whole_store_moves_there_and_back(server, cli, address):
     assert "cut short" in cli("import", "--store", "back.sqlite", stdin=cut_short).err
     assert cli("import", "--store", "back.sqlite", stdin=exported.getvalue()).code == 0
     assert blindread.show("a.md", store="back.sqlite") == blindread.show("a.md")
+
+
+def test_an_export_is_whole_and_private_or_is_not_there(server, cli):
+    assert ("that store is empty" in cli("export", "all.gz").err, Path("all.gz").exists()) == (True, False)
+    blindread.review(put("a.md", COLOURS), reviewers=[server.seat()], lang="en")
+    assert (cli("export", "all.gz").code, Path("all.gz").stat().st_mode & 0o777) == (0, 0o600)
+    backup = Path("all.gz").read_bytes()
+    assert (cli("export", "all.gz").code, Path("all.gz").read_bytes()) == (2, backup)
+
+
+def test_an_export_that_is_doubled_or_damaged_imports_nothing(server, cli, address):
+    blindread.review(put("a.md", COLOURS), reviewers=[server.seat()], lang="en")
+    blindread.export_store("all.gz")
+    backup = Path("all.gz").read_bytes()
+    wrong_sum = backup[:-8] + bytes(each ^ 1 for each in backup[-8:-4]) + backup[-4:]
+    for data, said in ((backup * 2, "goes on after its last line"), (wrong_sum, "CRC check failed")):
+        assert said in cli("import", put("bad.gz", data), "--store", address).err
+    assert cli("import", "all.gz", "--store", address).code == 0

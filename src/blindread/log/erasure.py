@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 
 from blindread.errors import UsageError
-from blindread.log import corrections, inbox, proposals, records, runs, served, uses
+from blindread.log import corrections, inbox, proposals, records, runs, uses
 from blindread.log.events import (
+    WORK,
+    WRITES,
     CorrectionMade,
     CorrectionProposed,
     CorrectionWithdrawn,
@@ -152,11 +154,11 @@ class _Reach:
     def _mentions(self) -> list[Entry[Event]]:
         """Whatever else points at the runs: other documents' links, and a server's records."""
         found = self._entries(
-            [served.WORK, served.WRITES, *self._mentioning(RunLinked, self._runs)],
+            [WORK, WRITES, *self._mentioning(RunLinked, self._runs)],
             lambda event: isinstance(event, RunLinked | WorkAccepted | WriteServed) and event.run in self._runs,
         )
         work = {each.event.id for each in found if isinstance(each.event, WorkAccepted)}
-        return found + self._entries([served.WORK], lambda event: isinstance(event, WorkEnded) and event.id in work)
+        return found + self._entries([WORK], lambda event: isinstance(event, WorkEnded) and event.id in work)
 
     def _remarks_elsewhere(self) -> Iterator[Entry[Event]]:
         """An output's corrections lie with its source, and a panel's or a reading's with each of its documents."""
