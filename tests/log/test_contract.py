@@ -158,6 +158,6 @@ def test_an_export_that_is_doubled_or_damaged_imports_nothing(server, cli, addre
     blindread.export_store("all.gz")
     backup = Path("all.gz").read_bytes()
     wrong_sum = backup[:-8] + bytes(each ^ 1 for each in backup[-8:-4]) + backup[-4:]
-    for data, said in ((backup * 2, "goes on after its last line"), (wrong_sum, "CRC check failed")):
+    for data, said in ((backup * 2, "goes on after its last line"), (wrong_sum, "bad.gz: CRC check failed")):
         assert said in cli("import", put("bad.gz", data), "--store", address).err
     assert cli("import", "all.gz", "--store", address).code == 0

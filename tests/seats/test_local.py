@@ -146,7 +146,7 @@ def test_a_bad_context_is_named(seat, monkeypatch, context):
 
 def test_without_the_extra_the_error_says_how_to_get_it(seat, monkeypatch):
     monkeypatch.setitem(sys.modules, "xllamacpp", None)
-    with pytest.raises(SeatUnavailableError, match=r"pip install 'blindread\[local\]'"):
+    with pytest.raises(SeatUnavailableError, match=r'pip install "\.\[local\]"'):
         asyncio.run(seat.prepare())
 
 

@@ -1,7 +1,10 @@
 """A person's work on an output outlasts changes of the source, of names and of checkouts."""
 
+import itertools
 import json
 import os
+import random
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -104,8 +107,44 @@ def test_in_html_the_tags_between_paragraphs_follow_the_source(server):
         "<body>\n<ul>\n<li>BLUE SEA</li>\n<li>Rot</li>\n</ul>\n<div><p>Nur hier.</p></div>\n<p>GO ON.</p>\n</body>\n"
     )
     write("<li>Red sky</li>\n<li>Blue sea</li>")
-    assert "<li>BLUE SEA</li>\n</ul>" in (text := Path("de.html").read_text())
-    assert (text.count("</ul>"), text.count("Nur hier."), text.count("Rot")) == (1, 1, 1)
+    assert Path("de.html").read_text() == (
+        "<body>\n<ul>\n<li>Rot</li>\n<li>BLUE SEA</li>\n</ul>\n<div><p>Nur hier.</p></div>\n<p>GO ON.</p>\n</body>\n"
+    )
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_EXAMPLES", "4"))))
+@pytest.mark.parametrize(
+    ("suffix", "heading", "paragraph"), [("md", "# {}", "{}"), ("html", "<h1>{}</h1>", "<p>{}</p>")], ids=["md", "html"]
+)
+def test_no_order_of_edits_loses_or_repeats_a_paragraph(server, seed, suffix, heading, paragraph):
+    chance, numbers, out = random.Random(seed), itertools.count(100), Path(f"de.{suffix}")
+
+    def words(kind):
+        return f"{kind} {next(numbers)}{' word' * chance.randint(1, 30)}."
+
+    def write():
+        text = "\n\n".join((heading if each.startswith("Title") else paragraph).format(each) for each in source)
+        blindread.write(put(f"a.{suffix}", text + "\n"), to="de", lang="en", out=out, writer=server.seat())
+        expected = [*(reworded.get(each, each.upper()) for each in source), *added]
+        assert sorted(re.findall(r"(?i)[a-z]+ \d{3}[a-z ]*\.", out.read_text())) == sorted(expected)
+
+    source, reworded, added = [words("Title" if index % 4 == 0 else "Text") for index in range(8)], {}, []
+    for _ in range(6):
+        write()
+        chosen = chance.choice([each for each in source if each.startswith("Text")])
+        shown = reworded.get(chosen, chosen.upper())
+        if chance.random() < 0.5:
+            reworded[chosen] = words("Anders")
+            edit(shown, reworded[chosen], out)
+        else:
+            added.append(words("Dazu"))
+            edit(paragraph.format(shown), f"{paragraph.format(shown)}\n\n{paragraph.format(added[-1])}", out)
+        at = chance.randrange(1, len(source))
+        if chance.random() < 0.5:
+            source.insert(at, words(chance.choice(["Text", "Text", "Title"])))
+        else:
+            source[at] = words(source[at].split()[0])
+    write()
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

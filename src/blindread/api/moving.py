@@ -31,7 +31,13 @@ def export_store(to: Archive, *, store: StoreAddress = None) -> None:
 def import_store(source: Archive, *, store: StoreAddress = None) -> int:
     """Fill an empty store from an export, whole or not at all. Returns the number of events."""
     with _opened(source, lambda path: path.open("rb")) as file, store_at(store) as log:
-        return archive.load(log, file)
+        return archive.load(log, _lines(file, source))
+
+
+def _lines(file: IO[bytes], given: Archive) -> Iterator[bytes]:
+    """They are read inside the store's transaction, which would take their errors for its own."""
+    with _blaming(given):
+        yield from file
 
 
 @contextmanager
@@ -40,12 +46,22 @@ def _opened(given: Archive, open_: Callable[[Path], AbstractContextManager[IO[by
         yield given
         return
     path = Path(given)
+    with (
+        _blaming(path),
+        open_(path) as plain,
+        gzip.open(plain, plain.mode) if path.suffix == ".gz" else nullcontext(plain) as file,
+    ):
+        yield cast("IO[bytes]", file)
+
+
+@contextmanager
+def _blaming(given: Archive) -> Iterator[None]:
     try:
-        with open_(path) as plain, gzip.open(plain, plain.mode) if path.suffix == ".gz" else nullcontext(plain) as file:
-            yield cast("IO[bytes]", file)
+        yield
     except (OSError, EOFError, zlib.error) as error:
+        name = given if isinstance(given, str | os.PathLike) else "the export"
         cause = getattr(error, "strerror", None) or error
-        raise InputError(f"cannot use {path}: {cause}. Check it, or name another file.") from None
+        raise InputError(f"cannot use {name}: {cause}. Check it, or name another file.") from None
 
 
 @contextmanager

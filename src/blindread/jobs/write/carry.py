@@ -1,5 +1,6 @@
 """Keeping a person's wording, and the paragraphs that they added, when the section around them has changed."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from blindread.errors import InputError
 from blindread.formats.base import TextFormat
+from blindread.formats.html.tokens import tokenize
 from blindread.jobs.write import paragraphs
 from blindread.jobs.write.paragraphs import Paragraph
 from blindread.log.events import CorrectionMade, ManifestEntry
@@ -29,6 +31,8 @@ class Addition(NamedTuple):
     bare: str
     whole: str
     """With all that lay between them and their neighbours."""
+    nesting: Counter[str]
+    """What that does to the elements around them."""
 
 
 @dataclass(slots=True)
@@ -132,8 +136,8 @@ class _PersonsText:
             added = [index for match in run for index in match.target]
             if kept := [each for each in added if paragraphs.written_hash(self._text(each, each)) not in outdated]:
                 texts = [self._text(each, each) for each in kept]
-                spaced = "".join(text + self._gap(each + 1) for each, text in zip(kept, texts, strict=True))
-                yield after, Addition(_BLANK_LINE.join(texts), self._gap(added[0]) + spaced)
+                gaps = [self._gap(added[0]), *(self._gap(each + 1) for each in kept)]
+                yield after, Addition(_BLANK_LINE.join(texts), _woven(gaps, texts), _nesting("".join(gaps)))
 
     def _text(self, first: int, last: int) -> str:
         return self.made.value[self._blocks[first].start : self._blocks[last].end]
@@ -177,7 +181,8 @@ def put_in(text: str, spans: Sequence[tuple[int, int]], carried: Sequence[Carrie
     used: dict[str, None] = {}
     for each in carried:
         for before, addition in reversed(each.additions):
-            gaps[before] = _with_addition(gaps[before], addition, is_first=before == 0)
+            at = _place_for(addition, gaps, before)
+            gaps[at] = _with_addition(gaps[at], addition, is_first=at == 0)
             used[each.made.id] = None
         for place, wording in each.wording.items():
             first, stop = place.start, place.stop
@@ -189,14 +194,32 @@ def put_in(text: str, spans: Sequence[tuple[int, int]], carried: Sequence[Carrie
                 between = _wider(_trailing(gaps[first]), _leading(gaps[stop]))
                 gaps[first], gaps[stop] = gaps[first].rstrip(), between + gaps[stop].lstrip()
             used[each.made.id] = None
-    return "".join(gap + block for gap, block in zip(gaps, [*blocks, ""], strict=True)), tuple(used)
+    return _woven(gaps, blocks), tuple(used)
+
+
+def _woven(gaps: Sequence[str], blocks: Sequence[str]) -> str:
+    return "".join(gap + block for gap, block in zip(gaps, [*blocks, ""], strict=True))
+
+
+def _nesting(markup: str) -> Counter[str]:
+    """For each element, how many more it opens than it closes."""
+    counts: Counter[str] = Counter()
+    for token in tokenize(markup):
+        counts[token.name] += {"open": 1, "close": -1}.get(token.kind, 0)
+    return counts
+
+
+def _place_for(addition: Addition, gaps: Sequence[str], before: int) -> int:
+    """What followed the end of a list still does, though the list has grown."""
+    later = range(before, len(gaps)) if any(addition.nesting.values()) else ()
+    return next((index for index in later if _nesting(gaps[index]) == addition.nesting), before)
 
 
 def _with_addition(gap: str, addition: Addition, *, is_first: bool) -> str:
     """The markup around an addition, such as the end of a list before it, is kept if the source still has the same."""
     whole, markup, theirs = addition.whole, "".join(gap.split()), "".join(addition.whole.split())
     shared = next((index for index, (a, b) in enumerate(zip(markup, theirs, strict=False)) if a != b), len(theirs))
-    if not theirs.endswith(markup[shared:]):
+    if not theirs.endswith(markup[shared:]) or _nesting(gap) != addition.nesting:
         return gap + addition.bare + _BLANK_LINE if is_first else _BLANK_LINE + addition.bare + gap
     return (_leading(whole) or _BLANK_LINE) + whole.strip() + _wider(_trailing(gap), _trailing(whole) or _BLANK_LINE)
 

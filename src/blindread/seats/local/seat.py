@@ -48,7 +48,9 @@ class LocalSeat(LoadingSeat["Engine"]):
 
     async def load(self) -> "Engine":
         if not all(map(find_spec, _EXTRA)):
-            raise SeatUnavailableError("local: seats need an extra. Run: pip install 'blindread[local]'")
+            raise SeatUnavailableError(
+                'local: seats need an extra. In blindread\'s folder, run: pip install ".[local]"'
+            )
         context = _context()
         return await asyncio.to_thread(_load, await provide_model(self._model), context)
 
