@@ -86,6 +86,14 @@ def test_each_kind_of_hand_edit_outlasts_a_change_in_its_section(write, by_hand,
     assert OUT.read_text() == expected.replace("|*", "|POUR THE WATER OUT.").replace("|", "\n\n") + "\n"
 
 
+def test_one_notice_added_to_two_sections_stays_in_both(write):
+    text = "# Tap\n\nTurn it.\n\n# Pot\n\nLift it.\n"
+    write(text)
+    edit(" IT.", f" IT.\n\n{ADDED}")
+    write(text.replace(" it.", " it now."))
+    assert OUT.read_text() == text.upper().replace(" IT.", f" IT NOW.\n\n{ADDED}")
+
+
 def test_a_second_hand_edit_is_matched_as_surely_as_the_first(write):
     write(LID)
     edit("THE LID.", f"THE LID.\n\n{ADDED}")

@@ -46,6 +46,17 @@ class Carried:
     """Each with the index of the block that it comes before."""
 
 
+@dataclass(slots=True)
+class _Claims:
+    """What newer corrections have decided, and so older ones have no say in."""
+
+    places: set[_Place] = field(default_factory=set)
+    additions: dict[str, set[str]] = field(default_factory=dict)
+    """By section, the hashes of the paragraphs that were there when they were made, or that they made."""
+    sections: set[str] = field(default_factory=set)
+    """Those whose whole text they gave afresh."""
+
+
 class Carrier:
     def __init__(self, format_: TextFormat, sections: Mapping[str, Sequence[Paragraph]]) -> None:
         self._format = format_
@@ -55,28 +66,31 @@ class Carrier:
 
     def carry(self, stale: Sequence[CorrectionMade], written: Sequence[ManifestEntry]) -> dict[str, list[Carried]]:
         """By section, oldest first. Where two corrections speak of one paragraph, the newer has it."""
-        heirs = self._heirs(stale, written)
-        taken: set[_Place] = set()
+        heirs, newer = self._heirs(stale, written), _Claims()
         found: dict[str, list[Carried]] = {}
         for made in reversed(stale):
             text = _PersonsText(made, self._format)
-            for section, carried in self._carry_one(text, heirs.get(made.id), taken).items():
+            for section, carried in self._carry_one(text, heirs.get(made.id, set()), newer).items():
                 found.setdefault(section, []).insert(0, carried)
         return found
 
-    def _heirs(self, stale: Sequence[CorrectionMade], written: Sequence[ManifestEntry]) -> dict[str, str]:
-        """For each correction that the output holds, the section that now stands in that place."""
+    def _heirs(self, stale: Sequence[CorrectionMade], written: Sequence[ManifestEntry]) -> dict[str, set[str]]:
+        """For each correction that the output holds, the sections that now stand in those places."""
         now, by_section = list(self._sections), {made.name: made.id for made in stale}
-        heirs: dict[str, str] = {}
+        heirs: dict[str, set[str]] = {}
         for entry, successor in zip(written, _successors([each.section for each in written], now), strict=True):
-            if successor.is_there:
-                held = [by_section[entry.section]] if entry.section in by_section else entry.made.told
-                heirs |= dict.fromkeys(held, now[successor.position])
+            sections = self._sharing(paragraphs.parse(entry.blocks))
+            if not sections and successor.is_there:
+                sections = {now[successor.position]}
+            for id_ in [by_section[entry.section]] if entry.section in by_section else entry.made.told:
+                heirs.setdefault(id_, set()).update(sections)
         return heirs
 
-    def _carry_one(self, text: "_PersonsText", heir: str | None, taken: set[_Place]) -> dict[str, Carried]:
-        sharing = {self._section_of[each.id] for each in text.source if each.id in self._section_of}
-        sections = sorted(sharing, key=self._order.__getitem__) or [*filter(None, [heir])]
+    def _sharing(self, source: Sequence[Paragraph]) -> set[str]:
+        return {self._section_of[each.id] for each in source if each.id in self._section_of}
+
+    def _carry_one(self, text: "_PersonsText", heirs: set[str], newer: _Claims) -> dict[str, Carried]:
+        sections = sorted(self._sharing(text.source) | heirs, key=self._order.__getitem__)
         places = [_Place(section, index) for section in sections for index in range(len(self._sections[section]))]
         if not (places and text.matches):
             return {}
@@ -85,19 +99,21 @@ class Carrier:
         same = _unchanged(text.source, now, successors)
         found = {section: Carried(text.made) for section in sections}
 
-        # A newer correction was made on a text that had this one's additions, and so knows better what became of them.
-        if taken.isdisjoint(places[index] for index in same.values()):
-            for after, addition in text.additions(unchanged=same):
-                position = same.get(after, successors[after].position) if after >= 0 else -1
-                section, block = places[max(position, 0)]
+        settled = {hash_ for section in sections for hash_ in newer.additions.get(section, ())}
+        for after, addition in text.additions(same, settled):
+            position = same.get(after, successors[after].position) if after >= 0 else -1
+            section, block = places[max(position, 0)]
+            if section not in newer.sections:
                 found[section].additions.append((block + 1 if position >= 0 else 0, addition))
+        newer.additions |= {section: newer.additions.get(section, set()) | text.seen for section in sections}
+        newer.sections.update(() if text.made.by_hand else sections)
         for source, wording in text.wordings():
             own = [places[same[index]] for index in source if index in same]
             section, first = own[0] if own else places[0]
             blocks = range(first, first + len(source))
-            if own == [(section, block) for block in blocks] and taken.isdisjoint(own):
+            if own == [(section, block) for block in blocks] and newer.places.isdisjoint(own):
                 found[section].wording[blocks] = wording
-                taken.update(own)
+                newer.places.update(own)
         return {section: each for section, each in found.items() if each.wording or each.additions}
 
 
@@ -106,14 +122,17 @@ class _PersonsText:
 
     def __init__(self, made: CorrectionMade, format_: TextFormat) -> None:
         self.made = made
-        self.source = paragraphs.parse(made.subject.blocks)
+        known = paragraphs.parse(made.subject.blocks)
+        self.source = [each for each in known if not each.is_added]
         try:
             self._blocks = format_.blocks(made.value)
         except InputError:
             self.source, self._blocks = [], ()
+        self._hashes = [paragraphs.written_hash(self._text(index, index)) for index in range(len(self._blocks))]
+        self.seen = {*self._hashes, *(each.written for each in known)}
         self.matches: list[Match] = []
         if made.by_hand and self.source:
-            self.matches = list(paragraphs.matches(self.source, made.value, self._blocks))
+            self.matches = list(paragraphs.matches(known, made.value, self._blocks))
         elif [each.outline.kind for each in self.source] == [block.kind for block in self._blocks]:
             # It was written afresh, and so can be matched only if it follows the source block for block.
             self.matches = [Match((index,), (index,)) for index in range(len(self.source))]
@@ -124,17 +143,17 @@ class _PersonsText:
             if match.source:
                 yield match.source, self._text(match.target[0], match.target[-1]) if match.target else ""
 
-    def additions(self, unchanged: Mapping[int, int]) -> Iterator[tuple[int, Addition]]:
+    def additions(self, unchanged: Mapping[int, int], settled: set[str]) -> Iterator[tuple[int, Addition]]:
         """Each with the block of the source that it follows, or -1. One that was only moved ends with its source."""
         taken_out = (index for match in self.matches if not match.target for index in match.source)
-        outdated = {self.source[index].written for index in taken_out if index not in unchanged}
+        outdated = settled | {self.source[index].written for index in taken_out if index not in unchanged}
         after = -1
         for has_source, run in groupby(self.matches, key=lambda match: bool(match.source)):
             if has_source:
                 after = max(index for match in run for index in match.source)
                 continue
             added = [index for match in run for index in match.target]
-            if kept := [each for each in added if paragraphs.written_hash(self._text(each, each)) not in outdated]:
+            if kept := [each for each in added if self._hashes[each] not in outdated]:
                 texts = [self._text(each, each) for each in kept]
                 gaps = [self._gap(added[0]), *(self._gap(each + 1) for each in kept)]
                 yield after, Addition(_BLANK_LINE.join(texts), _woven(gaps, texts), _nesting("".join(gaps)))

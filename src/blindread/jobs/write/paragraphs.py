@@ -1,6 +1,6 @@
 """What a correction remembers of its section's source, and which of its own paragraphs stands for which of those."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
@@ -13,12 +13,13 @@ from blindread.text.retrace import fingerprint
 from blindread.text.sections import Section
 
 UNKNOWN = "-"
+_ADDED = "+"
 _HEAD_START = 20
 """Characters in favour of the earlier block, since people add to what they have just read."""
 
 
 class Paragraph(NamedTuple):
-    """A block of the source. As a string, it is stored in manifests and corrections."""
+    """A block of the source, or one that a person added. As a string, it is stored in manifests and corrections."""
 
     id: str
     """A hash of its text. If the source repeats it, a hyphen and what tells it from the others follow."""
@@ -29,6 +30,10 @@ class Paragraph(NamedTuple):
     @property
     def text_hash(self) -> str:
         return self.id.partition("-")[0]
+
+    @property
+    def is_added(self) -> bool:
+        return self.id == _ADDED
 
     def __str__(self) -> str:
         return f"{self.id} {self.outline.kind} {self.outline.size} {self.written}"
@@ -55,7 +60,32 @@ def written_hash(text: str) -> str:
     return fingerprint(text)[:6]
 
 
-def matches(source: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> Iterator[Match]:
+def after_edit(known: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> Iterator[Paragraph]:
+    """What each paragraph of an edited text stands for. Kept, it leaves only the next edit to be worked out."""
+    source = [each for each in known if not each.is_added]
+    for match in matches(known, text, blocks):
+        theirs = [_added(text, blocks[index]) for index in match.target]
+        if not match.source:
+            yield from theirs
+        elif len(match.source) == len(theirs) == 1:
+            yield source[match.source[0]]._replace(written=theirs[0].written)
+        else:
+            yield from (source[index] for index in match.source)
+
+
+def _added(text: str, block: Block) -> Paragraph:
+    return Paragraph(_ADDED, _shape(text, block), written_hash(text[block.start : block.end]))
+
+
+def matches(known: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> Iterator[Match]:
+    """Their sources count only the blocks of the source, so what a person added, now or before, has none."""
+    numbers = {index: number for number, index in enumerate(i for i, each in enumerate(known) if not each.is_added)}
+    for match in _matches(known, text, blocks):
+        if (source := tuple(numbers[index] for index in match.source if index in numbers)) or match.target:
+            yield Match(source, match.target)
+
+
+def _matches(source: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> Iterator[Match]:
     """The paragraphs that were left alone are certain. Only those between them are aligned by length."""
     hashes = [written_hash(text[block.start : block.end]) for block in blocks]
     changes = SequenceMatcher(None, [each.written for each in source], hashes, autojunk=False).get_opcodes()
@@ -89,3 +119,32 @@ def _split_or_added(match: Match, source: Outline, text: str, blocks: Sequence[B
 
 def _shape(text: str, block: Block) -> Outline:
     return Outline(block.kind, outline(text, block).size)
+
+
+class Ledger:
+    """What the paragraphs of an output stand for, to be recognised in the next one."""
+
+    def __init__(self, known: Iterable[Paragraph]) -> None:
+        self._written: dict[str, str] = {}
+        self._added: dict[str, Paragraph] = {}
+        for each in known:
+            if each.is_added:
+                self._added[each.written] = each
+            else:
+                self._written[each.id] = each.written
+                self._written.setdefault(each.text_hash, each.written)
+
+    def trace(self, source: Sequence[Paragraph], hashes: Sequence[str]) -> list[Paragraph]:
+        """`source` has the hashes of a writer's blocks, and `hashes` are those of a text that people have changed."""
+        traced = []
+        for each in source:
+            likely = self._written.get(each.id), self._written.get(each.text_hash), each.written
+            traced.append(each._replace(written=next((h for h in likely if h and h in hashes), UNKNOWN)))
+        places, at = {each.written: index for index, each in enumerate(traced)}, 0
+        before: list[list[Paragraph]] = [[] for _ in range(len(traced) + 1)]
+        for hash_ in hashes:
+            if hash_ in places:
+                at = places[hash_] + 1
+            elif hash_ in self._added:
+                before[at].append(self._added[hash_])
+        return [*before[0], *(each for own, rest in zip(traced, before[1:], strict=True) for each in (own, *rest))]

@@ -1,6 +1,6 @@
 """Running text: a version is its sections' texts, one after another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate, pairwise
 
@@ -13,7 +13,7 @@ from blindread.jobs.write import carry, paragraphs
 from blindread.jobs.write.binding import Binding, Bound, Kept, Present, Text
 from blindread.jobs.write.carry import Carried
 from blindread.jobs.write.line_ends import only_line_end, with_line_ends_of
-from blindread.jobs.write.paragraphs import Paragraph
+from blindread.jobs.write.paragraphs import Ledger, Paragraph
 from blindread.jobs.write.pieces import Pieces
 from blindread.log.events import CorrectionMade, Manifest, ManifestEntry, SectionWritten, SourceShown, Subject
 from blindread.log.plans import Version
@@ -113,8 +113,7 @@ class RunningText(Binding):
         page = Page(self._version.path, document, sections_at(document, dict(zip(texts, spans, strict=True))))
         if len(written) < len(self.sources):
             return Bound(page, self._counterpart(page, shown))
-        entries = present.manifest.sections if present.manifest else ()
-        earlier = {each.text_hash: each.written for entry in entries for each in paragraphs.parse(entry.blocks)}
+        earlier = Ledger(each for kept in self.survey(*present) or () for each in self._as_found(kept))
         entries = tuple(
             ManifestEntry(
                 section=each.section,
@@ -126,19 +125,18 @@ class RunningText(Binding):
         )
         return Bound(page, self._counterpart(page, shown), *self._encoded(document.text, there), entries)
 
-    def _as_written(self, written: SectionWritten, page: Page, earlier: Mapping[str, str]) -> list[Paragraph]:
-        """A person may have added or taken out blocks, so in their text only those that a writer made are certain."""
+    def _as_found(self, kept: Kept) -> Iterable[Paragraph]:
+        known = paragraphs.parse(kept.entry.blocks)
+        return paragraphs.after_edit(known, kept.text, self._blocks(kept.text)) if known and kept.edited else known
+
+    def _as_written(self, written: SectionWritten, page: Page, earlier: Ledger) -> list[Paragraph]:
         source = self._paragraphs[written.section]
         hashes = [paragraphs.written_hash(text) for text in page.block_texts(written.section)]
         if not written.made.corrected_by and len(hashes) == len(source):
-            return [each._replace(written=hash_) for each, hash_ in zip(source, hashes, strict=True)]
+            return _with_hashes(source, hashes)
         text = written.model_text or ""
         models = [paragraphs.written_hash(text[block.start : block.end]) for block in self._blocks(text)]
-        found = []
-        for index, each in enumerate(source):
-            likely = earlier.get(each.text_hash), models[index] if len(models) == len(source) else None
-            found.append(each._replace(written=next((h for h in likely if h and h in hashes), paragraphs.UNKNOWN)))
-        return found
+        return earlier.trace(_with_hashes(source, models) if len(models) == len(source) else source, hashes)
 
     def _encoded(self, text: str, there: Decoded | None) -> tuple[bytes, str]:
         """An output that someone saved in a form of Unicode stays in it."""
@@ -164,3 +162,7 @@ class RunningText(Binding):
             document=source,
             matches=[([theirs], [own]) for theirs, own in pairs],
         )
+
+
+def _with_hashes(source: Sequence[Paragraph], hashes: Sequence[str]) -> list[Paragraph]:
+    return [each._replace(written=hash_) for each, hash_ in zip(source, hashes, strict=True)]
