@@ -94,6 +94,22 @@ def test_one_notice_added_to_two_sections_stays_in_both(write):
     assert OUT.read_text() == text.upper().replace(" IT.", f" IT NOW.\n\n{ADDED}")
 
 
+def test_when_a_source_is_reverted_the_edits_of_both_its_states_stand(write):
+    write(LID)
+    edit("WAIT FOR 3 MINUTES.", "Warte 3 Minuten.")
+    write(LID.replace("3", "4"))
+    edit("CLOSE THE LID.", "Zu.")
+    write()
+    edit("POUR THE WATER OUT.", "Ausgießen.")
+    write(LID.replace("3", "5"))
+    edit("Zu.", "Zuklappen.")
+    report = write(LID)
+    assert (
+        OUT.read_text() == f"{report.sections[0].text}\n" == "# LID\n\nZuklappen.\n\nWarte 3 Minuten.\n\nAusgießen.\n"
+    )
+    assert (write().usage.calls, write(check=True).outdated) == (0, [])
+
+
 def test_a_second_hand_edit_is_matched_as_surely_as_the_first(write):
     write(LID)
     edit("THE LID.", f"THE LID.\n\n{ADDED}")
@@ -149,7 +165,7 @@ def test_no_order_of_edits_loses_or_repeats_a_paragraph(server, seed, suffix, he
             edit(paragraph.format(shown), f"{paragraph.format(shown)}\n\n{paragraph.format(added[-1])}", out)
         at = chance.randrange(1, len(source))
         if chance.random() < 0.5:
-            source.insert(at, words(chance.choice(["Text", "Text", "Title"])))
+            source[at:at] = map(words, chance.choice([["Text"], ["Title"], ["Text", "Title"]]))
         else:
             source[at] = words(source[at].split()[0])
     write()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from blindread.log.corrections import whole_texts
 from blindread.log.events import CorrectionMade, State
 from blindread.sighted.told import Told
 from blindread.text import terms
@@ -37,8 +38,8 @@ class Briefing:
         self.terms = {made.name: made for made in by_word.values()}
         self._index = terms.Index(self.terms)
         present = set(sections)
-        self.sections = {made.name: made for made in corrections if made.kind == "section" and made.name in present}
-        self.stale = [made for made in corrections if made.kind == "section" and made.name not in present]
+        self.sections = {name: made for name, made in whole_texts(corrections).items() if name in present}
+        self.stale = [made for made in corrections if made.kind == "section" and made.name not in self.sections]
 
     def general(self, *texts: str) -> list[CorrectionMade]:
         """The facts, and the terms that occur in any of the texts."""

@@ -85,3 +85,9 @@ def standings(made: Sequence[tuple[CorrectionMade, str]], withdrawn: set[str]) -
 def holding(standings: Iterable[Standing], path: str | None = None) -> list[CorrectionMade]:
     """The corrections that have not ended: all, or those about one path."""
     return [each.made for each in standings if not each.ended and (path is None or path in each.paths)]
+
+
+def whole_texts(holding: Sequence[CorrectionMade]) -> dict[str, CorrectionMade]:
+    """By section. One that a person has since edited further is left out, in case its old source comes back."""
+    outgrown = {id_ for made in holding for id_ in made.subject.follows}
+    return {made.name: made for made in holding if made.kind == "section" and made.id not in outgrown}

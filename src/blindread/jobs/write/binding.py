@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from blindread.jobs.briefing import Briefing
 from blindread.jobs.page import Page
 from blindread.jobs.sources import Counterpart
-from blindread.jobs.write.carry import Carried
-from blindread.log.events import CorrectionMade, Manifest, ManifestEntry, SectionWritten, SourceShown, Subject
+from blindread.jobs.write.weave import Carried
+from blindread.log.events import Manifest, ManifestEntry, SectionWritten, SourceShown, Subject
 from blindread.sighted.write import Piece
 from blindread.text.retrace import fingerprint
 
@@ -99,7 +100,7 @@ class Binding(ABC):
     def from_output(self, section: str, kept: Kept) -> str:
         return kept.text
 
-    def carry(self, stale: Sequence[CorrectionMade], written: Sequence[ManifestEntry]) -> dict[str, list[Carried]]:
+    def carry(self, briefing: Briefing, written: Sequence[ManifestEntry]) -> dict[str, list[Carried]]:
         """What stale corrections still hold for each section. `written` is what the output was last made of."""
         return {}
 

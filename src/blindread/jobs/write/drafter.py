@@ -40,7 +40,7 @@ class Drafter:
         self._brief_hash = digest(brief.purpose, brief.persona, size=8)
         self._briefing = briefing
         self._kept = kept
-        self._carried = binding.carry(briefing.stale, [each.entry for each in kept.values()])
+        self._carried = binding.carry(briefing, [each.entry for each in kept.values()])
         self._touching = {section: self._find_touching(section) for section in binding.sources}
 
     def _find_touching(self, section: str) -> list[CorrectionMade]:

@@ -13,8 +13,8 @@ from blindread.jobs import pairing, sources
 from blindread.jobs.page import Page
 from blindread.jobs.write import salvage
 from blindread.jobs.write.binding import PERSON, Binding, Bound, Kept, Present, Text
-from blindread.jobs.write.carry import Carried
 from blindread.jobs.write.message import Message
+from blindread.jobs.write.weave import Carried
 from blindread.log.events import (
     Manifest,
     ManifestEntry,

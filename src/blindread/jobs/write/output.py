@@ -8,6 +8,7 @@ from pathlib import Path
 
 from blindread.errors import InputError
 from blindread.jobs.desk import Proposal
+from blindread.jobs.write import paragraphs
 from blindread.jobs.write.binding import PERSON, Binding, Bound, Kept, Present
 from blindread.log import corrections, runs
 from blindread.log.corrections import Filed
@@ -121,9 +122,26 @@ class Output:
             if is_theirs and (target, fingerprint(value)) not in known:
                 last_written = [(each.seq, each.at) for each in self._written[:1]]
                 id_ = digest(scope.version, target, value, kept.entry.hash, last_written, size=8)
-                yield Proposal(
-                    [scope], target, value, Subject(text=kept.entry.key, blocks=kept.entry.blocks), by_hand=True, id=id_
+                subject = Subject(
+                    text=kept.entry.key, blocks=kept.entry.blocks, follows=self._forerunners(kept, holding)
                 )
+                yield Proposal([scope], target, value, subject, by_hand=True, id=id_)
+
+    def _forerunners(self, kept: Kept, holding: Sequence[CorrectionMade]) -> tuple[str, ...]:
+        """The corrections that were made on earlier states of a section."""
+
+        def ids_of(blocks: Sequence[str]) -> set[str]:
+            return {each.id for each in paragraphs.parse(blocks) if not each.is_added}
+
+        own = ids_of(kept.entry.blocks)
+        ids = {
+            id_
+            for made in holding
+            if made.id in kept.entry.made.corrected_by
+            or (made.name not in self.kept and own & ids_of(made.subject.blocks))
+            for id_ in (made.id, *made.subject.follows)
+        }
+        return tuple(made.id for made in holding if made.id in ids)
 
     def _missing_corrections(self, holding: Sequence[CorrectionMade]) -> set[str]:
         """Those whose text the output holds, and of which nothing else knows: not even that they have ended."""

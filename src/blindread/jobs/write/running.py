@@ -7,15 +7,17 @@ from itertools import accumulate, pairwise
 from blindread.errors import InputError
 from blindread.formats.base import TextFormat
 from blindread.formats.encoding import Decoded, decode, encode
+from blindread.jobs.briefing import Briefing
 from blindread.jobs.page import Page
 from blindread.jobs.sources import Counterpart
-from blindread.jobs.write import carry, paragraphs
+from blindread.jobs.write import paragraphs
 from blindread.jobs.write.binding import Binding, Bound, Kept, Present, Text
-from blindread.jobs.write.carry import Carried
+from blindread.jobs.write.carry import Carrier
 from blindread.jobs.write.line_ends import only_line_end, with_line_ends_of
 from blindread.jobs.write.paragraphs import Ledger, Paragraph
 from blindread.jobs.write.pieces import Pieces
-from blindread.log.events import CorrectionMade, Manifest, ManifestEntry, SectionWritten, SourceShown, Subject
+from blindread.jobs.write.weave import Carried, put_in
+from blindread.log.events import Manifest, ManifestEntry, SectionWritten, SourceShown, Subject
 from blindread.log.plans import Version
 from blindread.sighted.write import Piece
 from blindread.text.document import Block, Document
@@ -48,7 +50,7 @@ class RunningText(Binding):
         chunks = self._pieces(section).chunks(replies)
         model_text = "".join(chunks)
         if carried:
-            text, used = carry.put_in(model_text, self._block_spans(chunks), carried)
+            text, used = put_in(model_text, self._block_spans(chunks), carried)
             if used:
                 return Text(self.from_person(section, text), model_text, used)
         return Text(self._spaced(section, model_text))
@@ -85,10 +87,10 @@ class RunningText(Binding):
     def _is_last(self, section: str) -> bool:
         return section == self._source.sections[-1].id
 
-    def carry(self, stale: Sequence[CorrectionMade], written: Sequence[ManifestEntry]) -> dict[str, list[Carried]]:
-        if not stale or self._version.task == "summarize":
+    def carry(self, briefing: Briefing, written: Sequence[ManifestEntry]) -> dict[str, list[Carried]]:
+        if not briefing.stale or self._version.task == "summarize":
             return {}
-        return carry.Carrier(self._format, self._paragraphs).carry(stale, written)
+        return Carrier(self._format, self._paragraphs, written).carry(briefing)
 
     @cached_property
     def _paragraphs(self) -> dict[str, list[Paragraph]]:

@@ -26,7 +26,9 @@ class Subject(Record):
     kind: str = ""
     origin: str = ""
     blocks: tuple[str, ...] = ()
-    """The paragraphs of a section's source, as `jobs.write.paragraphs` describes them."""
+    """The paragraphs of a section, as `jobs.write.paragraphs` describes them."""
+    follows: tuple[str, ...] = ()
+    """For an edit by hand, the corrections that were made on earlier states of its section."""
     item: dict[str, str | None] = {}
     basis: str = ""
     """The hash of the inputs that were read."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from blindread.log.corrections import Standing, holding
+from blindread.log.corrections import Standing, holding, whole_texts
 from blindread.log.events import OutputChecked, SectionWritten, SourceShown
 from blindread.log.history import History
 from blindread.log.plans import WritePlan
@@ -28,7 +28,7 @@ def report(history: History, plan: WritePlan, standings: Sequence[Standing], com
 def sections(history: History, path: str, standings: Sequence[Standing]) -> Iterator[WrittenSection]:
     """A correction shows from the moment that it is made, and no longer than until it is withdrawn."""
     corrections = holding(standings, path)
-    values = {made.name: made.value for made in corrections if made.kind == "section"}
+    values = {section: made.value for section, made in whole_texts(corrections).items()}
     ids = {made.id for made in corrections}
     shown = history.get(SourceShown, path)
     keys = shown.keys if shown else {}
