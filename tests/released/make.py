@@ -77,6 +77,9 @@ def make_project():
     version = finish(blindread.write("a.md", to="de", writer="inbox:w", out="de.md", **COMMON))
     version = correct(correct(version, "Be polite.", "fact"), "Hahn", "term:tap")
     correct(version, "# Deckel\n\nBitte zuklappen.", f"section:{version.sections[0].id}")
+    with Path("de.md").open("a", encoding="utf-8") as out:
+        out.write("\nNur hier.\n")
+    finish(blindread.write("a.md", to="de", writer="inbox:w", out="de.md", **COMMON))
 
 
 def main(folder):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import blindread
-from tests.released import surface
+from tests.released import make, surface
 
 FORMATS = sorted(Path(__file__).parent.glob("format*"))
 
@@ -50,5 +50,9 @@ def test_a_released_project_keeps_its_corrections_and_pays_for_nothing(folder):
     shutil.copytree(folder / "project", ".", dirs_exist_ok=True)
     report = blindread.write("a.md", to="de", writer="inbox:w", out="de.md")
     assert (report.status, report.usage.calls) == ("complete", 0)
-    assert [each.state for each in report.corrections] == ["told", "overruled", "overruled"]
+    assert [each.state for each in report.corrections] == ["told", "agreed", "overruled", "overruled"]
     assert Path("de.md").read_bytes() == (folder / "project" / "de.md").read_bytes()
+
+    Path("a.md").write_text(Path("a.md").read_text(encoding="utf-8").replace("cold", "warm"), encoding="utf-8")
+    make.finish(blindread.write("a.md", to="de", writer="inbox:w", out="de.md", **make.COMMON))
+    assert Path("de.md").read_text(encoding="utf-8").endswith("IT IS WARM.\n\nNur hier.\n")
