@@ -54,7 +54,7 @@ def finish(report):
 
 
 def correct(report, value, on):
-    return finish(blindread.correct(report.run, value, on=on, author="test", store=COMMON["store"]))
+    return finish(blindread.correct(report.run, value, on=on, store=COMMON["store"]))
 
 
 def make_store():
@@ -83,6 +83,7 @@ def make_project():
 
 
 def main(folder):
+    os.environ["BLINDREAD_AUTHOR"] = "test"
     with tempfile.TemporaryDirectory() as store, tempfile.TemporaryDirectory() as project:
         os.chdir(project)
         make_project()
