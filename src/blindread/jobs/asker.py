@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from blindread.calls.call import Call, Rejection
 from blindread.calls.prompt import estimate_tokens
 from blindread.calls.request import Completion
-from blindread.errors import ReplyError, SeatError
+from blindread.errors import ReplyError, SeatError, StoreError
 from blindread.jobs.gate import Gate
 from blindread.jobs.lane import Lane, MootError, Room
 from blindread.log.events import Event, ReplyRecorded, ReplyRejected
@@ -40,6 +40,7 @@ class Asker:
             store, history.id, history.queued.seq if room and history.queued else history.seq, limits.max_cost
         )
         self._lanes: dict[SeatRef, Lane] = {}
+        self._unwritable: StoreError | None = None
 
     @property
     def usage(self) -> dict[str, Usage]:
@@ -117,21 +118,34 @@ class Asker:
         request = call.request(digest(attempt, size=16), seat.name, rejection)
         completion = await self._gate.through(
             lambda: lane.seat.price(estimate_tokens(call.system + call.prompt), call.reply_tokens),
-            lambda: lane.send(request, is_moot=lambda: self._store.has(attempt) or unless()),
+            lambda: lane.send(request, is_moot=lambda: self._is_recorded(attempt) or unless()),
         )
         try:
             value = call.parse(completion.text)
         except (ReplyError, SeatError) as error:
             final = rejection is not None or isinstance(error, SeatError)
             event = ReplyRejected(run=self._run, path=path, completion=completion, reason=str(error), final=final)
-            self._store.append(stream, event, attempt)
+            self._record(stream, event, attempt)
             if isinstance(error, SeatError):
                 raise
             if final:
                 raise SeatError(f"the reply was unusable, also when asked for again: {error}") from None
             return None
-        recorded = self._store.append(stream, ReplyRecorded(run=self._run, path=path, completion=completion), attempt)
+        recorded = self._record(stream, ReplyRecorded(run=self._run, path=path, completion=completion), attempt)
         return Answer(value, completion, key) if recorded else None
+
+    def _record(self, stream: str, event: Event, attempt: str) -> bool:
+        try:
+            return bool(self._store.append(stream, event, attempt))
+        except StoreError as error:
+            self._unwritable = error
+            raise
+
+    def _is_recorded(self, attempt: str) -> bool:
+        """Once a reply has been lost, no other is paid for in the moment before the run's calls are cancelled."""
+        if self._unwritable:
+            raise self._unwritable
+        return self._store.has(attempt)
 
     def _to_repair(self, past: Sequence[Entry[Event]]) -> Rejection | None:
         last = past[-1].event if past and past[-1].seq > self._since else None
