@@ -118,7 +118,7 @@ class Asker:
         request = call.request(digest(attempt, size=16), seat.name, rejection)
         completion = await self._gate.through(
             lambda: lane.seat.price(estimate_tokens(call.system + call.prompt), call.reply_tokens),
-            lambda: lane.send(request, is_moot=lambda: self._is_recorded(attempt) or unless()),
+            lambda: lane.send(request, is_moot=lambda: self._is_moot(attempt, unless)),
         )
         try:
             value = call.parse(completion.text)
@@ -141,11 +141,14 @@ class Asker:
             self._unwritable = error
             raise
 
-    def _is_recorded(self, attempt: str) -> bool:
-        """Once a reply has been lost, no other is paid for in the moment before the run's calls are cancelled."""
-        if self._unwritable:
+    def _is_moot(self, attempt: str, unless: Callable[[], bool]) -> bool:
+        """The last look before a request is sent. Raises if the run may send nothing more."""
+        if self._unwritable:  # its other calls are about to be cancelled, and their replies would be lost too
             raise self._unwritable
-        return self._store.has(attempt)
+        if self._store.has(attempt) or unless():
+            return True
+        self._gate.check_not_cancelled()
+        return False
 
     def _to_repair(self, past: Sequence[Entry[Event]]) -> Rejection | None:
         last = past[-1].event if past and past[-1].seq > self._since else None

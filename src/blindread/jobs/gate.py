@@ -27,12 +27,15 @@ class Gate:
         self._landed = asyncio.Event()
         self._warned = False
 
-    async def through(self, price: Callable[[], float | None], send: Callable[[], Awaitable[Completion]]) -> Completion:
-        """Raises `SeatError` in place of sending."""
-        expected = self._priced(price)
-        await self._wait_for_room(expected)
+    def check_not_cancelled(self) -> None:
+        """For the last moment before a request is sent, since it may have waited long for a place."""
         if any(entry.seq > self._since for entry in self._store.latest(RunCancelled, self._stream)):
             raise SeatError("the run was cancelled")
+
+    async def through(self, price: Callable[[], float | None], send: Callable[[], Awaitable[Completion]]) -> Completion:
+        """Raises `SeatError` in place of going past the budget."""
+        expected = self._priced(price)
+        await self._wait_for_room(expected)
         self._in_flight.append(expected)
         try:
             completion = await send()
