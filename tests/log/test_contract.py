@@ -121,10 +121,33 @@ def test_a_follower_does_not_pass_an_event_that_commits_late(postgres):
         assert runs_in(follower) == ["late", "quick"]
 
 
-@pytest.mark.parametrize("url", ["postgresql://me:hunter2@127.0.0.1:1/db", "postgresql://me:hunter2@[/db"])
-def test_a_password_is_in_no_message(cli, url):
+@pytest.mark.parametrize(
+    "url",
+    [
+        "postgresql://me:hunter2@127.0.0.1:1/db",
+        "postgresql://me:hunter2@[/db",
+        "postgresql://me:hunter2/x@127.0.0.1:1/db",
+        "postgresql://me:x@hunter2@127.0.0.1:1/db",
+        "postgresql:/me:hunter2@127.0.0.1:1/db",
+        "postgresql//me:hunter2@127.0.0.1:1/db",
+        "user=me password=hunter2 host=127.0.0.1",
+    ],
+)
+def test_a_password_is_in_no_message_and_no_file_name(cli, url):
     ran = cli("runs", "--store", url)
-    assert (ran.code, "Postgres" in ran.err, "hunter2" in ran.err) == (2, True, False)
+    assert (ran.code, "Postgres" in ran.err, "hunter2" in ran.err, [*Path().iterdir()]) == (2, True, False, [])
+
+
+@pytest.mark.parametrize("url", ["postgresql://me:hunter2@127.0.0.1:1/db", "postgres://127.0.0.1:1?password=hunter2"])
+@pytest.mark.parametrize("before", ["--store", "worker", "import", "show", "review"])
+def test_a_url_in_the_wrong_place_is_repeated_without_its_password(cli, before, url):
+    ran = cli(before, url)
+    assert (ran.code, "[password]" in ran.err, "hunter2" in ran.err) == (2, True, False)
+
+
+@pytest.mark.parametrize("rest", ["127.0.0.1:1/db?user=me@work", "me:a%2Fb@127.0.0.1:1/db?application_name=a@b"])
+def test_an_at_sign_may_stand_among_a_urls_options(cli, rest):
+    assert "refused" in cli("runs", "--store", f"postgresql://{rest}").err
 
 
 def test_a_whole_store_moves_there_and_back(server, cli, address):

@@ -18,6 +18,7 @@ from blindread.jobs.intake import MOST_BYTES
 from blindread.jobs.run import Progress
 from blindread.render import safe
 from blindread.render.terminal import Terminal
+from blindread.text.given import without_passwords
 
 Given = dict[str, Any]
 """A command's arguments, under the library's names for them."""
@@ -52,7 +53,7 @@ def standard_input() -> bytes:
 
 def tell(message: str) -> None:
     erase_progress = "\r\x1b[K" if _is_live() else ""
-    sys.stderr.write(f"{erase_progress}{safe.one_line(message)}\n")
+    sys.stderr.write(f"{erase_progress}{safe.one_line(without_passwords(message))}\n")
 
 
 def _is_live() -> bool:

@@ -4,6 +4,8 @@ import argparse
 import sys
 from typing import Any, NoReturn, TypeAlias
 
+from blindread.text.given import without_passwords
+
 Commands: TypeAlias = "argparse._SubParsersAction[Parser]"
 
 
@@ -24,7 +26,7 @@ class Parser(argparse.ArgumentParser):
             self._intermixing = False
 
     def error(self, message: str) -> NoReturn:
-        shown = "".join(character if character.isprintable() else " " for character in message)
+        shown = "".join(character if character.isprintable() else " " for character in without_passwords(message))
         self.exit(2, f"blindread: {shown}. See `{self.prog} --help`.\n")
 
 

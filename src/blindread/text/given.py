@@ -1,9 +1,14 @@
 """What a person typed."""
 
 import os
+import re
 from pathlib import Path
 
 from blindread.errors import UsageError
+
+_PASSWORD = re.compile(
+    r"(\bpostgres\w*+[:/]{2,3}+[^\s:/@]*+:|\bpassword=)(?:\S*(?=@)|(?<==)(?:'[^']*'|[^\s&']+))", re.IGNORECASE
+)
 
 
 def as_path(given: str) -> Path:
@@ -17,3 +22,8 @@ def check_unicode(given: str, what: str) -> None:
         given.encode()
     except UnicodeEncodeError:
         raise UsageError(f"{what} is not valid UTF-8. Check your terminal's encoding.") from None
+
+
+def without_passwords(message: str) -> str:
+    """A store's URL, typed in the wrong place, comes back in the error."""
+    return _PASSWORD.sub(r"\1[password]", message)
