@@ -1,5 +1,6 @@
 import shutil
 import signal
+import time
 from collections import Counter
 from contextlib import ExitStack
 from pathlib import Path
@@ -64,6 +65,36 @@ def test_a_lost_workers_run_is_taken_over_and_nothing_is_recorded_twice(server, 
     assert blindread.show(store=url) == blindread.show()
     asked = Counter(framed(each, "text") for each in server.received)
     assert (len(asked), asked.total() <= 25 + 3, server.peak <= 4) == (25, True, True)
+
+
+def test_a_cancelled_run_sends_none_of_the_calls_that_waited_for_a_place(server, url, hire):
+    for number in range(35):
+        put(f"docs/{number:02}.md", f"Red sky number {number}.")
+    answer = server.answer
+
+    def cancel_soon(received):
+        if len(server.received) == 3:
+            time.sleep(0.5)  # so that a share's calls have come to wait
+            blindread.cancel(store=url)
+        return answer(received)
+
+    server.answer = cancel_soon
+    blindread.review("docs", reviewers=[server.seat()], lang="en", concurrency=1, store=url, detach=True)
+    hire()
+    assert (settled(url).status, len(server.received)) == ("incomplete", 3)
+
+
+def test_files_that_a_worker_cannot_write_are_refused_with_detach(server, url):
+    with pytest.raises(blindread.UsageError, match="--output-dir"):
+        blindread.panel(put("a.md", COLOURS), tiers={"one": server.seat()}, output_dir="out", store=url, detach=True)
+    with pytest.raises(blindread.UsageError, match="--annotate"):
+        blindread.review(put("a.po", 'msgid "Red"\nmsgstr "Rot"\n'), annotate="b.po", store=url, detach=True)
+    assert blindread.runs(store=url) == []
+
+
+def test_a_panel_that_has_not_begun_has_no_finished_reader(server, url, cli):
+    ran = cli("panel", put("a.md", COLOURS), "--tier", f"one={server.seat()}", "--store", url, "--detach")
+    assert "0 of 3 readers finished" in ran.out
 
 
 def test_sigterm_drains_and_a_detached_version_is_written_out_by_resume(server, url, hire):

@@ -117,7 +117,7 @@ def test_a_worker_does_the_servers_work_and_neither_logs_a_secret(serve, server,
             body = REVIEW | {"reviewers": ["big", "inbox:bo"], "documents": [*REVIEW["documents"], code]}
             run = http.post("/runs", json=body).json()["run"]
             assert (http.get(f"/runs/{run}").json()["status"], server.received) == ("running", [])
-            assert "at work" in http.post("/erasures", json={"document": "zanzibar.md", "yes": True}).text
+            assert "waits for a worker" in http.post("/erasures", json={"document": "zanzibar.md", "yes": True}).text
             with running("worker") as worker:
                 wait_until(lambda: blindread.show(run).status != "running")
                 worker.terminate()

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypedDict, TypeVar
 
 from blindread import config
+from blindread.errors import UsageError
 from blindread.jobs import intake
 from blindread.jobs.driver import Driver
 from blindread.jobs.files import Files
@@ -89,6 +90,14 @@ def reviewing(driver: Driver, reviewers: Iterable[str], glossary: Source | None,
         purpose=settings.purpose,
         notes_in=settings.notes_language,
     )
+
+
+def refuse_detached(driver: Driver, flag: str) -> None:
+    if driver.detach:
+        raise UsageError(
+            f"a worker cannot write the files of {flag}. Leave it out, and once the run has ended, repeat the command "
+            "with it and without --detach. That asks nothing again."
+        )
 
 
 def expect(kind: type[T], report: object) -> T:

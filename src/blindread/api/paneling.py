@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Unpack
 
-from blindread.api.options import Options, blocking, driver_for, expect
+from blindread.api.options import Options, blocking, driver_for, expect, refuse_detached
 from blindread.config import Settings
 from blindread.errors import UsageError
 from blindread.jobs import intake
@@ -58,6 +58,8 @@ async def apanel(
         settings = driver.settings
         if tiers and preset:
             raise UsageError("give either --tier or --preset, not both.")
+        if output_dir is not None:
+            refuse_detached(driver, "--output-dir")
         ladder = _ladder(settings, preset or (None if settings.tiers else settings.preset))
         plan = PanelPlan(
             tiers=ladder,

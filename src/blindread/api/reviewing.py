@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from blindread.api import exporting, projects
-from blindread.api.options import Options, blocking, driver_for, reviewing
+from blindread.api.options import Options, blocking, driver_for, refuse_detached, reviewing
 from blindread.errors import InputError, UsageError
 from blindread.formats import registry
 from blindread.jobs import intake
@@ -67,6 +67,7 @@ async def areview(
             section_size=settings.section_size,
         )
         if annotate is not None:
+            refuse_detached(driver, "--annotate")
             _check_annotate(files, inputs, Path(annotate))
         report = await driver.submit(plan, fresh=fresh)
         if annotate is not None and not driver.dry:

@@ -20,9 +20,9 @@ def cancel(run: str = "last", *, store: StoreAddress = None) -> Report:
 
 async def work(*, jobs: int = 4, concurrency: int = 8, store: str | None = None) -> None:
     """Take detached runs from a Postgres store until cancelled."""
-    if min(jobs, concurrency) < 1:
-        raise UsageError("--jobs and --concurrency must be at least 1.")
-    settings = config.load(store=store)
+    if jobs < 1:
+        raise UsageError("--jobs must be at least 1.")
+    settings = config.load(store=store, concurrency=concurrency)
     with open_postgres(settings.store_address) as log:
         url = log.url
 

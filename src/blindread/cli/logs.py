@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 
-_FIELDS = ("run", "status", "calls", "route", "caller", "ms")
+_FIELDS = ("run", "status", "calls", "cost", "route", "caller", "ms")
 _CODES = ("sqlite_errorname", "sqlstate", "errno")
 _MOST_CAUSES = 5
 

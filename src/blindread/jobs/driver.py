@@ -77,13 +77,15 @@ class Driver:
             report = await self._settle(history, asker, dry=False)
         return report.model_copy(update={"usage": sum(asker.usage.values(), Usage())})
 
-    async def ask_ahead(self, run_id: str, share: Callable[[Plan], Plan]) -> None:
+    async def ask_ahead(self, run_id: str, share: Callable[[Plan], Plan]) -> Usage:
         """Make the calls of a share of a run and record only their replies, for the run's driver to find."""
         history = runs.outline(self.store, run_id)
-        if history.queued:
-            history.plan = share(history.plan)
-            async with AsyncExitStack() as stack:
-                await self._settle(history, self._asker(history, stack), dry=True)
+        if not history.queued:
+            return Usage()
+        history.plan = share(history.plan)
+        async with AsyncExitStack() as stack:
+            await self._settle(history, asker := self._asker(history, stack), dry=True)
+        return sum(asker.usage.values(), Usage())
 
     async def give_up(self, run_id: str, reason: str) -> None:
         """End a queued run as incomplete, so that it does not seem to run for ever."""

@@ -75,11 +75,14 @@ class Worker:
                 cause = error if isinstance(error, BlindreadError) else "see its log."
                 await driver.give_up(run, f"a worker could not go on: {cause}")
                 raise
-        _log.info("A run has ended.", extra={"run": run, "status": report.status, "calls": report.usage.calls})
+        spent = {"calls": report.usage.calls, "cost": report.usage.cost}
+        _log.info("A run has ended.", extra={"run": run, "status": report.status, **spent})
 
     async def _help(self, run: str, start: int) -> None:
         with PostgresStore(self._url) as store:
-            await self._driver(store).ask_ahead(run, lambda plan: queue.share_of(plan, start))
+            usage = await self._driver(store).ask_ahead(run, lambda plan: queue.share_of(plan, start))
+        if usage.calls:
+            _log.info("A share of a run has ended.", extra={"run": run, "calls": usage.calls, "cost": usage.cost})
 
 
 def _apart(portal: BlockingPortal, job: Callable[..., Awaitable[None]]) -> Callable[..., Awaitable[None]]:

@@ -44,7 +44,7 @@ def panel(report: PanelReport, out: Terminal) -> Iterator[str]:
 
 def totals(report: PanelReport) -> str:
     kinds = ", ".join(f"{number} {kind}" for kind, number in Counter(e.diagnosis for e in report.divergences).items())
-    finished = sum(len(each.reports) == len(report.stages) for each in report.reviews)
+    finished = sum(0 < len(each.reports) == len(report.stages) for each in report.reviews)
     found = f"{count(len(report.divergences), 'divergence')}{f' ({kinds})' if kinds else ''}"
     readers = f"{finished} of {count(len(report.reviews), 'reader')}"
     return f"{found} in {count(len(report.stages), 'stage')}. {readers} finished."

@@ -141,7 +141,7 @@ def _yaml_scalars(body: str) -> Iterator[_Value]:
                 raise _NotSettingsError
             stack.append(_Collection(is_mapping=True, key=""))
         elif len(stack) > _MAX_DEPTH:
-            raise InputError("its front matter is nested too deeply. Flatten it.")
+            raise InputError(f"its front matter is nested too deeply: the most is {_MAX_DEPTH} levels. Flatten it.")
         else:
             parent = stack[-1]
             parent.nodes += 1

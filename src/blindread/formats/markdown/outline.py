@@ -215,5 +215,8 @@ def _limits(state: StateBlock, start: int, _end: int, silent: bool) -> bool:
     if silent:
         recorder.spend(_STEPS_PER_LOOKAHEAD, start)
     elif state.level > _MAX_LEVEL:
-        raise InputError(f"quotes or lists are nested too deeply on line {recorder.number(start)}. Flatten them.")
+        raise InputError(
+            f"quotes or lists are nested too deeply on line {recorder.number(start)}: the most is {_MAX_LEVEL} quotes, "
+            f"or {_MAX_LEVEL // 2} lists. Flatten them."
+        )
     return False
