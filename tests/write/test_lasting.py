@@ -10,6 +10,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import yaml
 
 import blindread
 from tests.fakes import COLOURS, put, segments
@@ -84,6 +85,105 @@ def test_each_kind_of_hand_edit_outlasts_a_change_in_its_section(write, by_hand,
     edit(*by_hand)
     write(LID.replace(*in_source))
     assert OUT.read_text() == expected.replace("|*", "|POUR THE WATER OUT.").replace("|", "\n\n") + "\n"
+
+
+TABLE = "# Parts\n\n| Part | Use |\n| --- | --- |\n| Lid | Keeps the steam in |\n| Base | Gives power |\n"
+ROWS = "<table>\n<tr>\n  <td>Lid</td>\n  <td>Yes</td>\n</tr>\n<tr>\n  <td>Base</td>\n  <td>Yes</td>\n</tr>\n</table>\n"
+HEAD = "<html>\n<head>\n<title>Set up</title>\n<link href='en.css'>\n</head>\n<body>\n<p>Go on.</p>\n</body>\n</html>\n"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "text", "by_hand", "in_source", "expected"),
+    [
+        (
+            "md",
+            TABLE,
+            ("KEEPS THE STEAM IN |", "Hält dicht |\n| Sieb | Nur hier |"),
+            ("Gives power |", "Gives heat |\n| Cord | Is long |"),
+            "| LID | Hält dicht |\n| Sieb | Nur hier |\n| BASE | GIVES HEAT |\n| CORD | IS LONG |\n",
+        ),
+        (
+            "html",
+            ROWS,
+            ("BASE</td>\n  <td>YES", "BASE</td>\n  <td>Ja"),
+            ("<table>", "<table>\n<tr>\n  <td>Cord</td>\n  <td>Yes</td>\n</tr>"),
+            "LID</td>\n  <td>YES</td>\n</tr>\n<tr>\n  <td>BASE</td>\n  <td>Ja</td>\n</tr>\n</table>\n",
+        ),
+        (
+            "md",
+            "---\ntitle: Set it up\nslug: setup\n---\n\nGo on.\n",
+            ("slug: setup", "slug: einrichten\ntranslator: Kim"),
+            ("Set it up", "Start here"),
+            "---\ntitle: START HERE\nslug: einrichten\ntranslator: Kim\n---\n\nGO ON.\n",
+        ),
+        (
+            "html",
+            HEAD,
+            ("'en.css'>", "'de.css'>\n<link rel='canonical'>"),
+            ("Set up", "Start here"),
+            "<title>START HERE</title>\n<link href='de.css'>\n<link rel='canonical'>\n</head>\n<body>\n<p>GO ON.",
+        ),
+        ("md", LID, ("POUR THE WATER OUT.", "Ausgießen."), ("the water", "the\nwater"), "MINUTES.\n\nAusgießen.\n"),
+        ("md", LID, ("# LID", "# Deckel"), ("# Lid", "## Lid"), "## Deckel\n"),
+        (
+            "md",
+            "1. Fill it.\n2. Close it.\n",
+            ("CLOSE IT.", "Zu."),
+            ("2. Close", "2. Wait.\n3. Close"),
+            "1. FILL IT.\n2. WAIT.\n3. Zu.\n",
+        ),
+        (
+            "json",
+            '{"steps": ["Fill it", "Close it"]}',
+            ("CLOSE IT", "Zu"),
+            ('["Fill', '["Unpack it", "Fill'),
+            '["UNPACK IT", "FILL IT", "Zu"]',
+        ),
+        ("yml", "save: Save it\n", ("SAVE IT", "Sichern"), ("save:", "keep:"), "keep: Sichern\n"),
+    ],
+    ids=["row", "cell", "front matter", "head", "wrapped", "level", "number", "array", "key"],
+)
+def test_an_edit_outlasts_a_change_close_by(server, suffix, text, by_hand, in_source, expected):
+    def write(source, **options):
+        given = {"to": "de", "lang": "en", "out": out, "writer": server.seat()}
+        return blindread.write(put(f"a.{suffix}", source), **given, **options)
+
+    out, changed = Path(f"de.{suffix}"), text.replace(*in_source)
+    write(text)
+    edit(*by_hand, out)
+    write(changed)
+    assert expected in (first := out.read_text())
+    assert (write(changed, store="empty.sqlite").usage.calls, write(changed, check=True).outdated) == (0, [])
+    assert out.read_text() == first
+
+
+def test_a_rails_translation_keeps_its_own_formats_and_its_plurals_of_one_form(server):
+    source = "en:\n  days:\n    one: '%{count} day'\n    other: '%{count} days'\n  sign: $\n  sky: Red sky\n"
+    source += "  number:\n    format:\n      separator: .\n      precision: 2\n  stamp: '%Y-%m-%d'\n"
+    theirs = "ko:\n  days: '%{count}일'\n  sign: 원\n  stamp: '%Y년 %m월'\n"
+    theirs += "  number:\n    format:\n      separator: ','\n      precision: 0\n"
+    for more in ("", "  sea: Blue sea\n"):
+        out = Path("ko.yml") if more else put("ko.yml", theirs)
+        blindread.write(put("en.yml", source + more), to="ko", out=out, writer=server.seat())
+        found = yaml.safe_load(Path(out).read_text())["ko"]
+        assert found.items() >= (yaml.safe_load(theirs)["ko"] | {"days": {"other": "%{count}일"}}).items()
+    assert [each["text"] for sent in server.received for each in segments(sent)] == ["Red sky", "Blue sea"]
+
+
+@pytest.mark.parametrize(("source", "to"), [("a.md", "fr"), ("other.md", "de")])
+def test_a_slip_in_the_command_does_not_replace_a_corrected_output(write, server, source, to):
+    write(COLOURS)
+    edit("GREEN", "Grün")
+    write()
+    put("other.md", LID)
+    with pytest.raises(blindread.InputError, match="did not write for this version"):
+        blindread.write(source, to=to, lang="en", out=OUT, writer=server.seat())
+
+
+def test_new_cue_times_in_the_source_cost_a_person_nothing(translate):
+    translate("a.srt", srt((2, "Red sky.")))
+    edit("RED SKY.", "Rot.", "de.srt")
+    assert (translate("a.srt", srt((3, "Red sky."))).err, Path("de.srt").read_text()) == ("", srt((3, "Rot.")))
 
 
 def test_one_notice_added_to_two_sections_stays_in_both(write):
@@ -296,7 +396,7 @@ def test_cue_times_that_were_changed_by_hand_stay_until_the_source_changes_them(
         assert (ran.code, Path("de.srt").read_text()) == (0, srt(*cues).upper().replace("04,900", "05,500"))
     retimed = srt((1, "Look."), (2, "Red sky."), (7, "Dark sea."))
     assert translate("a.srt", retimed, "--check").code == 1
-    assert "could not keep" in translate("a.srt", retimed).err
+    assert "may have lost" in translate("a.srt", retimed).err
     assert (Path("de.srt").read_text(), any("Dark".upper() in each and "05,500" in each for each in copies())) == (
         retimed.upper(),
         True,
@@ -318,7 +418,7 @@ def test_a_po_file_keeps_its_header_and_its_translators_comments(translate):
 def test_a_person_is_told_of_what_cannot_be_kept_and_of_nothing_else(translate):
     translate("a.yml", "a: Red sky\n")
     edit("RED SKY\n", "Rot\r\n", "de.yml")
-    assert "could not keep" not in translate("a.yml", "a: Red sky\nb: Blue sea\n").err
+    assert "may have lost" not in translate("a.yml", "a: Red sky\nb: Blue sea\n").err
     assert Path("de.yml").read_bytes() == b"a: Rot\r\nb: BLUE SEA\r\n"
     edit("Rot", "Rot # geprüft", "de.yml")
     translate("a.yml", "a: Red sky\nb: Blue sea\n")

@@ -124,9 +124,6 @@ class Page:
     def text_of(self, section: Section) -> str:
         return self.document.text[section.start : section.end]
 
-    def block_texts(self, section: str) -> list[str]:
-        return [self.document.text[block.start : block.end] for block in self._blocks.get(section, ())]
-
     def passages_in(self, section: str) -> list[str]:
         return [self.passages[block.start] for block in self._blocks[section]]
 

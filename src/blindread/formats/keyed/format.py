@@ -11,13 +11,14 @@ from blindread.formats.bilingual import Keys
 from blindread.formats.encoding import decode
 from blindread.formats.items import Catalog, can_model
 from blindread.formats.keyed import languages
-from blindread.formats.keyed.messages import Forms, Message, Sheet
+from blindread.formats.keyed.messages import Forms, Message, Sheet, is_locale_setting, values
 from blindread.formats.keyed.sources import sources
 from blindread.formats.keyed.tree import Text, edited
 from blindread.formats.patching import Edit, margin, newline_of, patched
 from blindread.text import plurals
 from blindread.text.document import Item, Plural, Prose
 
+_NUMBER_OR_FLAG = re.compile(r"\d+|true|false")
 _SEPARATOR = re.compile(r"\s*,?\s*")
 
 
@@ -81,6 +82,21 @@ class KeyedFormat(ItemFormat):
         if lang:
             self._check(patched(raw, edits), file)
         return data
+
+    def with_settings_of(self, earlier: str, file: File) -> bytes:
+        """The file, with the formats of dates and numbers that an earlier state of it had."""
+        decoded = decode(file.data, file.encoding)
+        raw, theirs = decoded.text, dict(values(self.sheet(earlier, file).root))
+        edits = []
+        for key, own in values(self.sheet(raw, file).root):
+            if (old := theirs.get(key)) and is_locale_setting(key, own):
+                if isinstance(old, Text) and isinstance(own, Text):
+                    edits += [Edit(own.start, own.end, self.quote(old.value, own, raw))] * (old.value != own.value)
+                elif _NUMBER_OR_FLAG.fullmatch(spelt := earlier[old.start : old.end]) and _NUMBER_OR_FLAG.fullmatch(
+                    raw, own.start, own.end
+                ):
+                    edits.append(Edit(own.start, own.end, spelt))
+        return edited(file.data, decoded, edits)
 
     def _check(self, raw: str, file: File) -> None:
         """A plural form that was removed may have held an anchor that another value refers to."""

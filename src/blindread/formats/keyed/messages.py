@@ -62,6 +62,8 @@ class Sheet:
     """The key or value that names the language."""
     rivals: Sequence[str] = ()
     """The other languages of the same file."""
+    root: Node | None = None
+    """Where its keys start."""
 
 
 def sheet(root: Node, lang: str | None) -> Sheet:
@@ -74,11 +76,28 @@ def sheet(root: Node, lang: str | None) -> Sheet:
     has_records = _are_records([member.value for member in by_language.values()])
     if by_language and all_languages and not has_records:
         chosen = by_language.pop(languages.choose(lang, by_language))
-        return Sheet(list(_entries(chosen.value, "")), chosen.name, list(by_language))
+        return Sheet(list(_entries(chosen.value, "")), chosen.name, list(by_language), chosen.value)
     declaration = root.get("@@locale") or (root.get("locale") if languages.tag(root.text("locale")) else None)
     root = replace(root, members=[_without(member, declaration) for member in root.members])
     entries = _named_records(root) if has_records else _entries(root, "")
-    return Sheet(list(entries), declaration if isinstance(declaration, Text) else None)
+    return Sheet(list(entries), declaration if isinstance(declaration, Text) else None, root=root)
+
+
+def values(node: Node | None, key: str = "") -> Iterator[tuple[str, Node]]:
+    """Every string, number and flag under a node, with its key."""
+    if isinstance(node, Table):
+        for name, value, _ in node.members:
+            yield from values(value, f"{key}.{name.value}" if key else name.value)
+    elif isinstance(node, Array):
+        for index, value in enumerate(node.values):
+            yield from values(value, f"{key}[{index}]")
+    elif node:
+        yield key, node
+
+
+def is_locale_setting(key: str, node: Node) -> bool:
+    """How dates and numbers are written. That is no prose, but each language has its own."""
+    return bool(_RAILS_SETTING.fullmatch(key) or (isinstance(node, Text) and _DATE_FORMAT.fullmatch(node.value)))
 
 
 def _without(member: Member, value: Node | None) -> Member:

@@ -92,7 +92,8 @@ class Drafter:
     def _is_current(self, section: str, made: Provenance, writer: SeatRef) -> bool:
         """A colleague's section stands whoever wrote it. One's own is written again by another writer, or if fresh."""
         if made.writer == PERSON:
-            return section not in self._briefing.sections and self._binding.given(section) is None
+            given = self._binding.given(section)
+            return section not in self._briefing.sections and given in (None, self._binding.sources[section])
         switched = made.writer != digest(writer.spec, size=8) and self._run.has_asked(made.call)
         same = (made.brief, made.told) == (self._brief_hash, self._told(section))
         return same and not switched and not self._run.history.started.event.fresh

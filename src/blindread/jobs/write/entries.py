@@ -10,6 +10,7 @@ from blindread.formats.base import Blank, File, ItemFormat
 from blindread.formats.bilingual import is_in
 from blindread.formats.items import KINDS, Catalog, as_document, is_untranslated
 from blindread.jobs import pairing, sources
+from blindread.jobs.briefing import Briefing
 from blindread.jobs.page import Page
 from blindread.jobs.write import salvage
 from blindread.jobs.write.binding import PERSON, Binding, Bound, Kept, Present, Text
@@ -26,7 +27,7 @@ from blindread.log.events import (
 from blindread.log.plans import Version
 from blindread.sighted.write import Piece
 from blindread.text import language, plurals
-from blindread.text.digest import content_ids
+from blindread.text.digest import content_ids, digest
 from blindread.text.document import Document, Item, Mask, Prose
 from blindread.text.retrace import fingerprint
 from blindread.text.sections import split
@@ -50,6 +51,11 @@ class _Parsed:
     @cached_property
     def blanks(self) -> list[Blank]:
         return self._format.blanks(self.file, self._lang)
+
+    def item_for(self, blank: Blank) -> Item | None:
+        """A plain string may stand for all forms of a plural, as Rails allows."""
+        whole = self.items.get(blank.plural.group) if blank.plural else None
+        return self.items.get(blank.key) or (whole if whole and not (whole.source or whole.plural) else None)
 
 
 class Entries(Binding):
@@ -99,7 +105,20 @@ class Entries(Binding):
         return [Piece("", template.text, template.literals, message.checked, {k: v for k, v in about.items() if v})]
 
     def from_replies(self, section: str, replies: Sequence[str], carried: Sequence[Carried]) -> Text:
-        return Text(self._message(section).filled(replies[0]))
+        text = self._message(section).filled(replies[0])
+        return Text(carried[-1].made.value, text, (carried[-1].made.id,)) if carried else Text(text)
+
+    def carry(self, briefing: Briefing, written: Sequence[ManifestEntry]) -> dict[str, list[Carried]]:
+        """A string that has only been given another key, as by an insertion in its array, keeps a person's text."""
+        if self._layout != "strings":
+            return {}
+        told = {each.section: each.made.told for each in written}
+        newest = {made.subject.basis: made for made in briefing.stale}
+        found = ((section, newest.get(self._basis(section))) for section in self.sources if newest)
+        return {section: [Carried(made)] for section, made in found if made and made.id in told.get(section, [made.id])}
+
+    def _basis(self, section: str) -> str:
+        return digest(self.sources[section], size=10) if self._layout == "strings" else ""
 
     def from_person(self, section: str, value: str) -> str:
         """Without the tags of formatting that a person added by hand, once no file has that formatting."""
@@ -110,7 +129,7 @@ class Entries(Binding):
         return self._format.own_tags.sub(lambda tag: tag[0] if tag[0] in known else "", value)
 
     def subject(self, section: str) -> Subject:
-        return Subject(text=self.sources[section])
+        return Subject(text=self.sources[section], basis=self._basis(section))
 
     def is_in_order(self, written: Sequence[ManifestEntry]) -> bool:
         if self._layout == "strings":
@@ -169,15 +188,18 @@ class Entries(Binding):
 
     def _by_people(self, there: _Parsed, ours: set[str]) -> Iterator[Kept]:
         """The finished translations in an output that blindread did not put there."""
-        others = {id_: each for id_, each in self._blanks.items() if each.key in there.items and each.key not in ours}
-        bilingual = any(there.items[each.key].source for each in others.values())
+        found = ((id_, each, there.item_for(each)) for id_, each in self._blanks.items() if each.key not in ours)
+        others = [(id_, blank, item) for id_, blank, item in found if item]
+        bilingual = any(item.source for _, _, item in others)
         finished = {(each.key, each.source.text) for each in there.blanks if each.existing} if bilingual else set()
-        for id_, blank in others.items():
-            item = there.items[blank.key]
+        for id_, blank, item in others:
             is_finished = (blank.key, blank.source.text) in finished if item.source else bool(item.prose.text)
             if self._version.lang and is_finished and not is_untranslated(item, blank.source):
                 text, made = _writable(item).text, Provenance(writer=PERSON)
-                yield Kept(ManifestEntry(section=id_, key=blank.key, made=made, hash=fingerprint(text)), text)
+                entry = ManifestEntry(
+                    section=id_, key=blank.key, made=made, hash=fingerprint(text), basis=self._basis(id_)
+                )
+                yield Kept(entry, text)
 
     def bind(self, written: Sequence[SectionWritten], shown: SourceShown, present: Present) -> Bound | None:
         if len(written) < len(self.sources):
@@ -200,8 +222,8 @@ class Entries(Binding):
         source = replace(source, shown=shown.model_copy(update={"passages": source.shown.passages}))
         if self._drops_drafts(there, items, present.manifest):
             loses = "translations that were not finished, or not in the source"
-        elif not in_place and salvage.loses_more(there.catalog, document):
-            loses = "anything but its texts that was changed by hand"
+        elif not in_place and salvage.loses_more(there.catalog, document, present.manifest):
+            loses = "changes by hand to more than its texts"
         else:
             loses = ""
         return Bound(page, source, data, entries=self._entries(written, items), rebuilt=data == built, loses=loses)
@@ -214,6 +236,7 @@ class Entries(Binding):
                 key=key,
                 made=own.made,
                 hash=fingerprint(_writable(item).text),
+                basis=self._basis(own.section),
                 timing=self._timings.get(key, ""),
             )
             for key, item in items.items()

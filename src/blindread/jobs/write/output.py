@@ -69,13 +69,21 @@ class Output:
             return None, []  # a copy of the source is no one's translation
         if manifest is None and kept is None and (renamed := self._manifest_before_renaming(data)):
             manifest, kept = self._best_survey(data, [renamed])
-        is_another = manifest is not None and manifest.version != self._version.label
-        if kept is None or (is_another and (self._binding.keys or _edits(kept))):
+        is_another = manifest is not None and self._is_of_another(manifest)
+        is_corrected = any(each.edited or each.entry.made.corrected_by for each in kept or ())
+        if kept is None or (is_another and (self._binding.keys or is_corrected)):
             raise InputError(
                 f"{self._version.path} holds text that blindread did not write for this version. "
                 "Move it away, or name another --out. To have it read as it is, use `blindread review`."
             )
         return (None, []) if is_another else (manifest, kept)
+
+    def _is_of_another(self, manifest: Manifest) -> bool:
+        """Another language or task, or an unrelated source that is still there."""
+        has_other_source = manifest.source != relative(self._document, self._root) and not self._shares_source(manifest)
+        return manifest.version != self._version.label or (
+            has_other_source and Path(self._root, manifest.source).is_file()
+        )
 
     def _best_survey(self, data: bytes, manifests: Iterable[Manifest | None]) -> _Survey:
         surveys, errors = [], []
@@ -123,7 +131,10 @@ class Output:
                 last_written = [(each.seq, each.at) for each in self._written[:1]]
                 id_ = digest(scope.version, target, value, kept.entry.hash, last_written, size=8)
                 subject = Subject(
-                    text=kept.entry.key, blocks=kept.entry.blocks, follows=self._forerunners(kept, holding)
+                    text=kept.entry.key,
+                    basis=kept.entry.basis,
+                    blocks=kept.entry.blocks,
+                    follows=self._forerunners(kept, holding),
                 )
                 yield Proposal([scope], target, value, subject, by_hand=True, id=id_)
 
@@ -186,7 +197,12 @@ class Output:
         write_atomically(copy, data)
         write_atomically(copy.with_name(".gitignore"), b"*\n")
         if lost:
-            _log.warning("%s could not keep %s. The file as it was is in %s.", self._version.path, lost, copy)
+            _log.warning(
+                "%s was laid out again, and may have lost %s. It is kept as it was in %s.",
+                self._version.path,
+                lost,
+                copy,
+            )
 
     def _is_ours_to_write(self, run: str) -> bool:
         """An old run, when it is resumed or corrected, must not put back the version of an old source."""

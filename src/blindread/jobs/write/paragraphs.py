@@ -1,15 +1,15 @@
 """What a correction remembers of its section's source, and which of its own paragraphs stands for which of those."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from blindread.jobs.page import Page
+from blindread.jobs.write import grain
 from blindread.text.align import Match, Outline, align, outline
-from blindread.text.digest import content_ids
+from blindread.text.digest import digest
 from blindread.text.document import Block
-from blindread.text.retrace import fingerprint
 from blindread.text.sections import Section
 
 UNKNOWN = "-"
@@ -39,12 +39,16 @@ class Paragraph(NamedTuple):
         return f"{self.id} {self.outline.kind} {self.outline.size} {self.written}"
 
 
-def of_section(source: Page, section: Section) -> list[Paragraph]:
-    found = []
-    for block in section.blocks:
-        [own], passage = content_ids([source.document.text[block.start : block.end]]), source.passages[block.start]
-        found.append(Paragraph(own if own == passage else f"{own}-{passage}", _shape(source.document.text, block)))
-    return found
+def of_source(text: str, sections: Sequence[Section]) -> dict[str, list[Paragraph]]:
+    """By section. Equal paragraphs are told apart by those before them."""
+    blocks = {each.id: grain.of_section(text, each) for each in sections}
+    hashes = {
+        block.start: grain.wording_hash(text[block.start : block.end], 10) for own in blocks.values() for block in own
+    }
+    counts, ids, last = Counter(hashes.values()), {}, ""
+    for start, own in hashes.items():
+        ids[start] = last = own if counts[own] == 1 else f"{own}-{digest(last, size=10)}"
+    return {id_: [Paragraph(ids[block.start], _shape(text, block)) for block in own] for id_, own in blocks.items()}
 
 
 def parse(described: Sequence[str]) -> list[Paragraph]:
@@ -57,7 +61,7 @@ def parse(described: Sequence[str]) -> list[Paragraph]:
 
 
 def written_hash(text: str) -> str:
-    return fingerprint(text)[:6]
+    return grain.wording_hash(text, 6)
 
 
 def after_edit(known: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> Iterator[Paragraph]:
@@ -109,8 +113,8 @@ def _split_or_added(match: Match, source: Outline, text: str, blocks: Sequence[B
     has_markup_between = any(text[first.end : second.start].strip(" \t\r\n>") for first, second in pairwise(own))
     misses = [abs(size - source.size) for size in sizes]
     likeliest = min(range(len(own)), key=lambda at: (own[at].kind != source.kind, misses[at] + at * _HEAD_START))
-    is_one_kind = len({block.kind for block in own}) == 1
-    if abs(sum(sizes) - source.size) < misses[likeliest] and is_one_kind and not has_markup_between:
+    is_prose = all(block.kind == "paragraph" for block in own)
+    if abs(sum(sizes) - source.size) < misses[likeliest] and is_prose and not has_markup_between:
         yield match
         return
     for index, target in enumerate(match.target):

@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from blindread.errors import InputError
 from blindread.formats.base import TextFormat
-from blindread.jobs.write import paragraphs
+from blindread.jobs.write import grain, paragraphs
 from blindread.jobs.write.weave import Addition
 from blindread.log.events import CorrectionMade
 from blindread.text.align import Match
@@ -17,11 +16,9 @@ class PersonsText:
     def __init__(self, made: CorrectionMade, format_: TextFormat) -> None:
         self.made = made
         known = paragraphs.parse(made.subject.blocks)
-        self.source = [each for each in known if not each.is_added]
-        try:
-            self._blocks = format_.blocks(made.value)
-        except InputError:
-            self.source, self._blocks = [], ()
+        self._blocks = grain.of_text(format_, made.value)
+        is_unreadable = made.value.strip() and not self._blocks
+        self.source = [] if is_unreadable else [each for each in known if not each.is_added]
         self._hashes = [paragraphs.written_hash(self._text(index, index)) for index in range(len(self._blocks))]
         self.seen = {*self._hashes, *(each.written for each in known)}
         self.matches: list[Match] = []

@@ -10,7 +10,7 @@ from blindread.formats.encoding import Decoded, decode, encode
 from blindread.jobs.briefing import Briefing
 from blindread.jobs.page import Page
 from blindread.jobs.sources import Counterpart
-from blindread.jobs.write import paragraphs
+from blindread.jobs.write import grain, paragraphs
 from blindread.jobs.write.binding import Binding, Bound, Kept, Present, Text
 from blindread.jobs.write.carry import Carrier
 from blindread.jobs.write.line_ends import only_line_end, with_line_ends_of
@@ -49,25 +49,22 @@ class RunningText(Binding):
     def from_replies(self, section: str, replies: Sequence[str], carried: Sequence[Carried]) -> Text:
         chunks = self._pieces(section).chunks(replies)
         model_text = "".join(chunks)
-        if carried:
-            text, used = put_in(model_text, self._block_spans(chunks), carried)
+        if carried and len(spans := self._spans(section, chunks)) == len(self._paragraphs[section]):
+            text, used = put_in(model_text, spans, carried)
             if used:
                 return Text(self.from_person(section, text), model_text, used)
         return Text(self._spaced(section, model_text))
 
-    def _block_spans(self, chunks: Sequence[str]) -> list[tuple[int, int]]:
+    def _spans(self, section: str, chunks: Sequence[str]) -> list[tuple[int, int]]:
         """A chunk is a block and what follows it. Out of its document, a section may not parse as it did there."""
         blocks = self._blocks("".join(chunks))
-        if len(blocks) == len(chunks):
+        if len(blocks) == len(self._paragraphs[section]):
             return [(block.start, block.end) for block in blocks]
         starts = accumulate(map(len, chunks), initial=0)
         return [(start, start + len(chunk.rstrip())) for start, chunk in zip(starts, chunks, strict=False)]
 
     def _blocks(self, text: str) -> Sequence[Block]:
-        try:
-            return self._format.blocks(text)
-        except InputError:
-            return ()
+        return grain.of_text(self._format, text)
 
     def from_person(self, section: str, value: str) -> str:
         return self._padded(section, with_line_ends_of(self._source.document.text, value))
@@ -94,7 +91,7 @@ class RunningText(Binding):
 
     @cached_property
     def _paragraphs(self) -> dict[str, list[Paragraph]]:
-        return {id_: paragraphs.of_section(self._source, section) for id_, section in self._sections.items()}
+        return paragraphs.of_source(self._source.document.text, self._source.sections)
 
     def subject(self, section: str) -> Subject:
         return Subject(blocks=tuple(map(str, self._paragraphs[section])))
@@ -115,12 +112,13 @@ class RunningText(Binding):
         page = Page(self._version.path, document, sections_at(document, dict(zip(texts, spans, strict=True))))
         if len(written) < len(self.sources):
             return Bound(page, self._counterpart(page, shown))
+        hashes = {each.id: _hashes(document.text, grain.of_section(document.text, each)) for each in page.sections}
         earlier = Ledger(each for kept in self.survey(*present) or () for each in self._as_found(kept))
         entries = tuple(
             ManifestEntry(
                 section=each.section,
                 made=each.made,
-                blocks=tuple(map(str, self._as_written(each, page, earlier))),
+                blocks=tuple(map(str, self._as_written(each, hashes.get(each.section, []), earlier))),
                 **sketch(texts[each.section])._asdict(),
             )
             for each in written
@@ -131,13 +129,12 @@ class RunningText(Binding):
         known = paragraphs.parse(kept.entry.blocks)
         return paragraphs.after_edit(known, kept.text, self._blocks(kept.text)) if known and kept.edited else known
 
-    def _as_written(self, written: SectionWritten, page: Page, earlier: Ledger) -> list[Paragraph]:
+    def _as_written(self, written: SectionWritten, hashes: Sequence[str], earlier: Ledger) -> list[Paragraph]:
         source = self._paragraphs[written.section]
-        hashes = [paragraphs.written_hash(text) for text in page.block_texts(written.section)]
         if not written.made.corrected_by and len(hashes) == len(source):
             return _with_hashes(source, hashes)
         text = written.model_text or ""
-        models = [paragraphs.written_hash(text[block.start : block.end]) for block in self._blocks(text)]
+        models = _hashes(text, self._blocks(text))
         return earlier.trace(_with_hashes(source, models) if len(models) == len(source) else source, hashes)
 
     def _encoded(self, text: str, there: Decoded | None) -> tuple[bytes, str]:
@@ -164,6 +161,10 @@ class RunningText(Binding):
             document=source,
             matches=[([theirs], [own]) for theirs, own in pairs],
         )
+
+
+def _hashes(text: str, blocks: Sequence[Block]) -> list[str]:
+    return [paragraphs.written_hash(text[block.start : block.end]) for block in blocks]
 
 
 def _with_hashes(source: Sequence[Paragraph], hashes: Sequence[str]) -> list[Paragraph]:

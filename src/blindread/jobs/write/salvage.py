@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from blindread.formats.base import File, ItemFormat
 from blindread.formats.encoding import encode
 from blindread.formats.items import Catalog
+from blindread.formats.keyed.format import KeyedFormat
 from blindread.formats.patching import Edit, can_hold, decode_declared, newline_of, patched
 from blindread.formats.po import header, syntax
 from blindread.formats.subtitles.format import SubtitleFormat
@@ -25,14 +26,19 @@ _FOLLOW_THE_SOURCE = ("Content-Type", "Language", "Plural-Forms", "POT-Creation-
 
 def frame_hash(document: Document, data: bytes) -> str:
     """It stays the same while only the texts change. In a Word file, they cannot be told from the rest."""
-    frame = runs.file_hash(data) if document.raw is None else unix_lines(_frame(document.raw, items_of(document)))
-    return digest(frame, size=12)
+    return runs.file_hash(data)[:12] if document.raw is None else _frame_hash(document.raw, items_of(document))
 
 
-def loses_more(old: Catalog, new: Document) -> bool:
+def _frame_hash(raw: str, items: Iterable[Item]) -> str:
+    return digest(unix_lines(_frame(raw, items)), size=12)
+
+
+def loses_more(old: Catalog, new: Document, manifest: Manifest | None) -> bool:
     """Whether an output may have something around its texts that the new one has not."""
     if old.raw is None or new.raw is None:
         return True
+    if manifest and manifest.frame == _frame_hash(old.raw, old.items):
+        return False
     return not set(_WORD.findall(_CUE_NUMBER.sub("", _frame(old.raw, old.items)))) <= set(_WORD.findall(new.raw))
 
 
@@ -51,11 +57,11 @@ def _timing_hash(line: str) -> str:
 
 
 def salvaged(format_: ItemFormat, new: File, old: str | None, manifest: Manifest | None) -> bytes:
-    """A file that was built from the source, with the old output's line ends, cue times, or PO header and comments."""
+    """A file built from the source, with the old output's line ends, cue times, locale settings or PO remarks."""
     if old is None:
         return new.data
     is_po = format_.name == "po"
-    data = new.data
+    data = format_.with_settings_of(old, new) if isinstance(format_, KeyedFormat) else new.data
     if is_po or isinstance(format_, SubtitleFormat):
         decoded = decode_declared(new, header.charset(data) if is_po else None)
         if isinstance(format_, SubtitleFormat):

@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from blindread.formats.html.tokens import tokenize
+from blindread.jobs.write.grain import marked_like
 from blindread.log.events import CorrectionMade
 
 _BLANK_LINE = "\n\n"
@@ -48,8 +49,9 @@ def put_in(text: str, spans: Sequence[tuple[int, int]], carried: Sequence[Carrie
             at = _place_for(addition, gaps, before)
             gaps[at] = _with_addition(gaps[at], addition, is_first=at == 0)
             used[each.made.id] = None
-        for place, wording in each.wording.items():
+        for place, theirs in each.wording.items():
             first, stop = place.start, place.stop
+            wording = marked_like(blocks[first], theirs)
             if wording.split() == blocks[first].split():
                 continue
             blocks[first:stop] = [wording, *[""] * (len(place) - 1)]

@@ -31,7 +31,7 @@ class Subject(Record):
     """For an edit by hand, the corrections that were made on earlier states of its section."""
     item: dict[str, str | None] = {}
     basis: str = ""
-    """The hash of the inputs that were read."""
+    """The hash of the inputs that were read, or of a string's source."""
     reviewers: tuple[str, ...] = ()
     """The seats that made a note."""
 
@@ -88,6 +88,8 @@ class ManifestEntry(Record):
     length: int = 0
     pieces: str = ""
     blocks: tuple[str, ...] = ()
+    basis: str = ""
+    """The hash of a string's source."""
     timing: str = ""
     """A hash of a cue's times in the source."""
 
