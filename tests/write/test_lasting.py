@@ -123,6 +123,13 @@ HEAD = "<html>\n<head>\n<title>Set up</title>\n<link href='en.css'>\n</head>\n<b
             ("Set up", "Start here"),
             "<title>START HERE</title>\n<link href='de.css'>\n<link rel='canonical'>\n</head>\n<body>\n<p>GO ON.",
         ),
+        (
+            "html",
+            "<div><h1>Tap</h1><p>Turn it</p></div><div><h1>Pot</h1><p>Lift it</p><p>Wash it</p></div>\n",
+            ("LIFT IT", "Anheben"),
+            ("Wash", "Dry"),
+            "<div><h1>TAP</h1><p>TURN IT</p></div><div><h1>POT</h1><p>Anheben</p><p>DRY IT</p></div>\n",
+        ),
         ("md", LID, ("POUR THE WATER OUT.", "Ausgießen."), ("the water", "the\nwater"), "MINUTES.\n\nAusgießen.\n"),
         ("md", LID, ("# LID", "# Deckel"), ("# Lid", "## Lid"), "## Deckel\n"),
         (
@@ -141,7 +148,7 @@ HEAD = "<html>\n<head>\n<title>Set up</title>\n<link href='en.css'>\n</head>\n<b
         ),
         ("yml", "save: Save it\n", ("SAVE IT", "Sichern"), ("save:", "keep:"), "keep: Sichern\n"),
     ],
-    ids=["row", "cell", "front matter", "head", "wrapped", "level", "number", "array", "key"],
+    ids=["row", "cell", "front matter", "head", "one line", "wrapped", "level", "number", "array", "key"],
 )
 def test_an_edit_outlasts_a_change_close_by(server, suffix, text, by_hand, in_source, expected):
     def write(source, **options):
@@ -160,7 +167,10 @@ def test_an_edit_outlasts_a_change_close_by(server, suffix, text, by_hand, in_so
 def test_a_rails_translation_keeps_its_own_formats_and_its_plurals_of_one_form(server):
     source = "en:\n  days:\n    one: '%{count} day'\n    other: '%{count} days'\n  sign: $\n  sky: Red sky\n"
     source += "  number:\n    format:\n      separator: .\n      precision: 2\n  stamp: '%Y-%m-%d'\n"
-    theirs = "ko:\n  days: '%{count}일'\n  sign: 원\n  stamp: '%Y년 %m월'\n"
+    source += "  date:\n    order:\n    - month\n    - year\n"
+    theirs = (
+        "ko:\n  days: '%{count}일'\n  sign: 원\n  stamp: '%Y년 %m월'\n  date:\n    order:\n    - :year\n    - :month\n"
+    )
     theirs += "  number:\n    format:\n      separator: ','\n      precision: 0\n"
     for more in ("", "  sea: Blue sea\n"):
         out = Path("ko.yml") if more else put("ko.yml", theirs)

@@ -11,8 +11,15 @@ from typing import NamedTuple
 from blindread.text.digest import digest, unix_lines
 
 _PIECE = re.compile(
-    r"\s*.*?(?:[.!?…]+[\"'’”)\]]*(?=\s)[ \t]*|[。！？।؟]+[”」』）]*[ \t]*|$)(?:[ \t]*\r?\n|\r)*", re.MULTILINE
+    r"""
+    \s* .*? (?: [.!?…]+ ["'’”)\]]* (?=\s) [ \t]* | [。！？।؟]+ [”」』）]* [ \t]*
+              | (?<=>) (?=<[A-Za-z]) | (?=<[hH][1-6]\b)    # in HTML, a section may start in the middle of a line
+              | $ )
+    (?: [ \t]* \r?\n | \r )*
+    """,
+    re.MULTILINE | re.VERBOSE,
 )
+_HEADING = re.compile(r"#|<[hH][1-6]\b")
 _BLANK_LINES = re.compile(r"\A(?:[ \t]*(?:\r\n?|\n))*")
 
 
@@ -20,7 +27,7 @@ class Sketch(NamedTuple):
     hash: str
     length: int
     pieces: str
-    """A short hash for each line or sentence. A heading's starts with `#`."""
+    """A short hash for each line, sentence or element. A heading's starts with `#`."""
 
 
 def sketch(text: str) -> Sketch:
@@ -78,7 +85,7 @@ def _counterpart(index: int, change: tuple[str, int, int, int, int], before: lis
 def _pieces(text: str) -> list[tuple[int, str]]:
     found = ((match.start(), match[0].strip()) for match in _PIECE.finditer(text))
     return [
-        (start, f"{'#' * piece.startswith('#')}{zlib.crc32(piece.encode()) & 0xFFFF:04x}")
+        (start, f"{'#' * bool(_HEADING.match(piece))}{zlib.crc32(piece.encode()) & 0xFFFF:04x}")
         for start, piece in found
         if piece
     ]

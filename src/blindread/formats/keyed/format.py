@@ -18,7 +18,8 @@ from blindread.formats.patching import Edit, margin, newline_of, patched
 from blindread.text import plurals
 from blindread.text.document import Item, Plural, Prose
 
-_NUMBER_OR_FLAG = re.compile(r"\d+|true|false")
+_BARE_VALUE = re.compile(r":?\w+")
+"""A number, a flag, a word or a Ruby symbol."""
 _SEPARATOR = re.compile(r"\s*,?\s*")
 
 
@@ -89,13 +90,14 @@ class KeyedFormat(ItemFormat):
         raw, theirs = decoded.text, dict(values(self.sheet(earlier, file).root))
         edits = []
         for key, own in values(self.sheet(raw, file).root):
-            if (old := theirs.get(key)) and is_locale_setting(key, own):
-                if isinstance(old, Text) and isinstance(own, Text):
-                    edits += [Edit(own.start, own.end, self.quote(old.value, own, raw))] * (old.value != own.value)
-                elif _NUMBER_OR_FLAG.fullmatch(spelt := earlier[old.start : old.end]) and _NUMBER_OR_FLAG.fullmatch(
-                    raw, own.start, own.end
-                ):
-                    edits.append(Edit(own.start, own.end, spelt))
+            if not ((old := theirs.get(key)) and is_locale_setting(key, own)):
+                continue
+            if isinstance(old, Text) and isinstance(own, Text):
+                spelt = self.quote(old.value, own, raw) if old.value != own.value else None
+            else:
+                bare = _BARE_VALUE.fullmatch(earlier, old.start, old.end)
+                spelt = bare[0] if bare and _BARE_VALUE.fullmatch(raw, own.start, own.end) else None
+            edits += [Edit(own.start, own.end, spelt)] if spelt else []
         return edited(file.data, decoded, edits)
 
     def _check(self, raw: str, file: File) -> None:

@@ -156,7 +156,8 @@ class Entries(Binding):
             return [Kept(each, _writable(there.items[each.key]).text) for each in entries] if manifest else None
         if not (manifest or self._version.lang):
             return None
-        found = ((each, there.items.get(each.key)) for each in entries)
+        items = {blank.key: there.item_for(blank) for blank in self._blanks.values()} | there.items
+        found = ((each, items.get(each.key)) for each in entries)
         kept = [Kept(each, _writable(item).text) for each, item in found if item and item.prose.text]
         return [*kept, *self._by_people(there, ours)]
 
