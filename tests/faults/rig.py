@@ -99,11 +99,18 @@ class Rig:
             return list(store.rows())
 
     def check_not_clean(self):
-        """A run that is shown as complete has had every answer: resuming it asks for nothing."""
+        """A run that is shown as complete has had every answer: resuming it asks for nothing.
+
+        The exception is a correction that waits to be read. A kill can leave it in the project's file alone, from which
+        the next run takes it, as it does a colleague's.
+        """
+        shared = Path(".blindread/corrections.jsonl")
+        is_shared = shared.exists() and FACT in shared.read_text()
         for run in blindread.runs(store=self.store):
             shown = blindread.show(run.run, store=self.store)
             assert run.status == shown.status != "running"
-            if shown.status == "complete" and not any(each.state == "pending" for each in shown.corrections):
+            is_pending = any(each.state == "pending" for each in shown.corrections) if shown.corrections else is_shared
+            if shown.status == "complete" and not is_pending:
                 assert not shown.failures
                 assert blindread.resume(run.run, dry_run=True, **self.options).estimate.calls == 0
 
