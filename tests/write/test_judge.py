@@ -100,6 +100,13 @@ def test_an_accepted_fix_becomes_a_correction(write, server, cli):
     assert ([each["state"] for each in report["corrections"]], report["notes"]) == (["stale", "overruled"], [])
 
 
+def test_a_fix_that_would_break_the_front_matter_is_refused(write, server):
+    server.answer = cast(review=noting(note("LID")), judge=lambda each: judged(each, fix="Deckel: zu"))
+    report = write("---\ntitle: Open the lid\n---\n\nGo on.\n", reviewers=[server.seat()], judge=server.seat())
+    with pytest.raises(blindread.UsageError, match="break the front matter"):
+        blindread.correct("last", accept=report.notes[0].id)
+
+
 @pytest.mark.parametrize("file", ["de.md", None])
 def test_revise_goes_back_to_the_writer_once(write, server, file):
     def writer(received):

@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NoReturn
 
 from blindread.errors import UsageError
+from blindread.formats import registry
+from blindread.formats.base import TextFormat
 from blindread.jobs import read
 from blindread.jobs.desk import Proposal
 from blindread.jobs.files import Files
@@ -79,8 +81,16 @@ class Targets:
                 if not isinstance(moved := anchor(earlier.value, note.quote, around), Found):
                     raise UsageError(f"note {note.id} is about words that have been corrected since.")
                 text, found = earlier.value, moved
+        fixed = text[: found.start] + note.fix + text[found.end :]
+        if self._settings_read(note, fixed) != self._settings_read(note, text):
+            raise UsageError(f"that fix would break the front matter. Correct section:{note.section} yourself.")
         in_its_document = Targets(self._history, self._files, [self._scopes[note.path]])
-        return in_its_document.propose(target, text[: found.start] + note.fix + text[found.end :])
+        return in_its_document.propose(target, fixed)
+
+    def _settings_read(self, note: Note, text: str) -> int:
+        format_ = registry.get(next(each.format for each in self._report.documents if each.path == note.path))
+        blocks = format_.blocks(text) if isinstance(format_, TextFormat) else ()
+        return sum(len(block.segments) for block in blocks if block.kind == "meta")
 
     def _around(self, note: Note, place: Place) -> tuple[str, str, Found]:
         """The section that holds a note, its text, and the note's place in that."""

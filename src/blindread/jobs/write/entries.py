@@ -9,6 +9,7 @@ from blindread.errors import InputError, UsageError
 from blindread.formats.base import Blank, File, ItemFormat
 from blindread.formats.bilingual import is_in
 from blindread.formats.items import KINDS, Catalog, as_document, is_untranslated
+from blindread.formats.keyed.format import KeyedFormat
 from blindread.jobs import pairing, sources
 from blindread.jobs.briefing import Briefing
 from blindread.jobs.page import Page
@@ -78,7 +79,8 @@ class Entries(Binding):
         self.batches = [[block.item.key for block in each.blocks if block.item] for each in split(work, size)]
         self._wordless = {block.item.key for block in work.blocks if block.item and not block.segments}
         self._timings = salvage.timings(format_, document.raw)
-        self.frame = "" if self._layout == "strings" else salvage.frame_hash(document, file.data)
+        is_own_output = version.out == version.source.document
+        self.frame = salvage.frame_hash(document, file.data) if _has_frame(format_, document, is_own_output) else ""
         self._there = _Parsed(format_, replace(file, data=b""), version.lang)
         """The output, as it was last looked at."""
 
@@ -251,6 +253,8 @@ class Entries(Binding):
             return False
         if self._layout != "strings":
             return manifest is not None and manifest.frame == self.frame
+        if manifest and manifest.frame != self.frame:
+            return False
         ours = {each.key for each in manifest.sections} if manifest else set()
         stated = ((key, source) for key in wanted if self._version.lang and (source := there.items[key].source))
         return ours <= wanted.keys() and all(source.text == wanted[key] for key, source in stated)
@@ -285,6 +289,12 @@ class Entries(Binding):
     def _known_texts(self, blank: Blank) -> list[Prose]:
         item = self._there.items.get(blank.key)
         return [prose for prose in (blank.source, blank.existing, item and _writable(item)) if prose]
+
+
+def _has_frame(format_: ItemFormat, source: Document, is_own_output: bool) -> bool:
+    """Whether an output takes more than its texts from the source, such as times, addresses or metadata."""
+    is_monolingual = isinstance(format_, KeyedFormat) or format_.name == "android"
+    return source.layout != "strings" or (is_monolingual and not is_own_output)
 
 
 def _writable(item: Item) -> Prose:

@@ -11,6 +11,7 @@ from blindread.text.document import Block, BlockKind, Segment
 from blindread.text.lines import LINE_END
 from blindread.text.sections import Section
 
+_GOES_ON = re.compile(r"[\r\n]*(?:[ \t\]}]|-[ \t])")
 _MARKER = re.compile(r"[ \t]*(?:(?P<heading>#{1,6})|[-*+]|\d{1,9}[.)])[ \t]+")
 
 
@@ -26,6 +27,11 @@ def of_text(format_: TextFormat, text: str) -> list[Block]:
         return []
 
 
+def is_line(block: Block) -> bool:
+    """Whether it is a part of a table or of settings, and means nothing outside them."""
+    return block.kind in ("table", "meta")
+
+
 def _cut(text: str, blocks: Sequence[Block], start: int, end: int) -> list[Block]:
     """A section's blocks, with its tables, and its front matter or all of a page's head, cut into lines."""
     head = list(takewhile(lambda block: block.kind == "meta", blocks))
@@ -37,10 +43,12 @@ def _cut(text: str, blocks: Sequence[Block], start: int, end: int) -> list[Block
 
 
 def _lines(text: str, kind: BlockKind, blocks: Sequence[Block], start: int, end: int) -> Iterator[Block]:
-    """Prose is never cut, since a writer may wrap it differently."""
+    """Prose is never cut, since a writer may wrap it differently. Nor is a key in front matter from its value."""
     edges = [start, *(edge for block in blocks for each in block.segments for edge in (each.start, each.end)), end]
     between = zip(edges[::2], edges[1::2], strict=True)
     cuts = [found.end() for low, high in between for found in LINE_END.finditer(text, low, high)]
+    if kind == "meta" and text.startswith(("---", "+++"), start):
+        cuts = [each for each in cuts if not _GOES_ON.match(text, each)]
     for low, high in pairwise([start, *cuts, end]):
         if line := text[low:high].strip():
             first = text.index(line, low)

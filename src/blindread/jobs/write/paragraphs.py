@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
-from blindread.jobs.write import grain
+from blindread.jobs.write import grain, likeness
 from blindread.text.align import Match, Outline, align, outline
 from blindread.text.digest import digest
 from blindread.text.document import Block
@@ -26,6 +26,8 @@ class Paragraph(NamedTuple):
     outline: Outline
     written: str = UNKNOWN
     """A hash of what was written for it."""
+    sample: str = UNKNOWN
+    """Of the same text, by which it is known when it has been reworded."""
 
     @property
     def text_hash(self) -> str:
@@ -36,7 +38,7 @@ class Paragraph(NamedTuple):
         return self.id == _ADDED
 
     def __str__(self) -> str:
-        return f"{self.id} {self.outline.kind} {self.outline.size} {self.written}"
+        return f"{self.id} {self.outline.kind} {self.outline.size} {self.written} {self.sample}"
 
 
 def of_source(text: str, sections: Sequence[Section]) -> dict[str, list[Paragraph]]:
@@ -55,7 +57,9 @@ def parse(described: Sequence[str]) -> list[Paragraph]:
     """None at all if one is damaged."""
     try:
         fields = map(str.split, described)
-        return [Paragraph(id_, Outline(kind, int(size)), written) for id_, kind, size, written in fields]
+        return [
+            Paragraph(id_, Outline(kind, int(size)), written, sample) for id_, kind, size, written, sample in fields
+        ]
     except ValueError:
         return []
 
@@ -64,8 +68,26 @@ def written_hash(text: str) -> str:
     return grain.wording_hash(text, 6)
 
 
+def recognised(known: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> list[Paragraph]:
+    """Each that a person has reworded in part is given the hash of its new text, wherever that now stands."""
+    texts = [text[block.start : block.end] for block in blocks]
+    hashes = [written_hash(each) for each in texts]
+    old, new = {each.written for each in known}, set(hashes)
+    gone = {
+        index: each.sample for index, each in enumerate(known) if each.written not in new and each.sample != UNKNOWN
+    }
+    found = likeness.pairs(gone, {index: each for index, each in enumerate(texts) if gone and hashes[index] not in old})
+    return [each._replace(written=hashes[found[at]]) if at in found else each for at, each in enumerate(known)]
+
+
+def with_samples(known: Iterable[Paragraph], texts: Sequence[str]) -> list[Paragraph]:
+    samples = {written_hash(each): likeness.sample(each) for each in texts}
+    return [each._replace(sample=samples.get(each.written, UNKNOWN)) for each in known]
+
+
 def after_edit(known: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> Iterator[Paragraph]:
     """What each paragraph of an edited text stands for. Kept, it leaves only the next edit to be worked out."""
+    known = recognised(known, text, blocks)
     source = [each for each in known if not each.is_added]
     for match in matches(known, text, blocks):
         theirs = [_added(text, blocks[index]) for index in match.target]

@@ -15,12 +15,13 @@ class PersonsText:
 
     def __init__(self, made: CorrectionMade, format_: TextFormat) -> None:
         self.made = made
-        known = paragraphs.parse(made.subject.blocks)
         self._blocks = grain.of_text(format_, made.value)
+        before = paragraphs.parse(made.subject.blocks)
+        known = paragraphs.recognised(before, made.value, self._blocks)
         is_unreadable = made.value.strip() and not self._blocks
         self.source = [] if is_unreadable else [each for each in known if not each.is_added]
         self._hashes = [paragraphs.written_hash(self._text(index, index)) for index in range(len(self._blocks))]
-        self.seen = {*self._hashes, *(each.written for each in known)}
+        self.seen = {*self._hashes, *(each.written for each in before)}
         self.matches: list[Match] = []
         if made.by_hand and self.source:
             self.matches = list(paragraphs.matches(known, made.value, self._blocks))
@@ -47,7 +48,11 @@ class PersonsText:
             if kept := [each for each in added if self._hashes[each] not in outdated]:
                 texts = [self._text(each, each) for each in kept]
                 gaps = [self._gap(added[0]), *(self._gap(each + 1) for each in kept)]
-                yield after, self._hashes[kept[0]], Addition.of(texts, gaps)
+                yield (
+                    after,
+                    self._hashes[kept[0]],
+                    Addition.of(texts, gaps, sum(grain.is_line(self._blocks[each]) for each in kept)),
+                )
 
     def _text(self, first: int, last: int) -> str:
         return self.made.value[self._blocks[first].start : self._blocks[last].end]

@@ -10,13 +10,13 @@ from blindread.formats.encoding import Decoded, decode, encode
 from blindread.jobs.briefing import Briefing
 from blindread.jobs.page import Page
 from blindread.jobs.sources import Counterpart
-from blindread.jobs.write import grain, paragraphs
+from blindread.jobs.write import grain, paragraphs, soundness
 from blindread.jobs.write.binding import Binding, Bound, Kept, Present, Text
 from blindread.jobs.write.carry import Carrier
 from blindread.jobs.write.line_ends import only_line_end, with_line_ends_of
 from blindread.jobs.write.paragraphs import Ledger, Paragraph
 from blindread.jobs.write.pieces import Pieces
-from blindread.jobs.write.weave import Carried, put_in
+from blindread.jobs.write.weave import Carried
 from blindread.log.events import Manifest, ManifestEntry, SectionWritten, SourceShown, Subject
 from blindread.log.plans import Version
 from blindread.sighted.write import Piece
@@ -49,19 +49,19 @@ class RunningText(Binding):
     def from_replies(self, section: str, replies: Sequence[str], carried: Sequence[Carried]) -> Text:
         chunks = self._pieces(section).chunks(replies)
         model_text = "".join(chunks)
-        if carried and len(spans := self._spans(section, chunks)) == len(self._paragraphs[section]):
-            text, used = put_in(model_text, spans, carried)
+        if carried and len(blocks := self._blocks_of(section, chunks)) == len(self._paragraphs[section]):
+            text, used = soundness.merged(self._format, model_text, blocks, carried)
             if used:
                 return Text(self.from_person(section, text), model_text, used)
         return Text(self._spaced(section, model_text))
 
-    def _spans(self, section: str, chunks: Sequence[str]) -> list[tuple[int, int]]:
+    def _blocks_of(self, section: str, chunks: Sequence[str]) -> Sequence[Block]:
         """A chunk is a block and what follows it. Out of its document, a section may not parse as it did there."""
         blocks = self._blocks("".join(chunks))
         if len(blocks) == len(self._paragraphs[section]):
-            return [(block.start, block.end) for block in blocks]
+            return blocks
         starts = accumulate(map(len, chunks), initial=0)
-        return [(start, start + len(chunk.rstrip())) for start, chunk in zip(starts, chunks, strict=False)]
+        return [Block("paragraph", at, at + len(chunk.rstrip())) for at, chunk in zip(starts, chunks, strict=False)]
 
     def _blocks(self, text: str) -> Sequence[Block]:
         return grain.of_text(self._format, text)
@@ -112,13 +112,13 @@ class RunningText(Binding):
         page = Page(self._version.path, document, sections_at(document, dict(zip(texts, spans, strict=True))))
         if len(written) < len(self.sources):
             return Bound(page, self._counterpart(page, shown))
-        hashes = {each.id: _hashes(document.text, grain.of_section(document.text, each)) for each in page.sections}
+        parts = {each.id: _texts(document.text, grain.of_section(document.text, each)) for each in page.sections}
         earlier = Ledger(each for kept in self.survey(*present) or () for each in self._as_found(kept))
         entries = tuple(
             ManifestEntry(
                 section=each.section,
                 made=each.made,
-                blocks=tuple(map(str, self._as_written(each, hashes.get(each.section, []), earlier))),
+                blocks=tuple(map(str, self._as_written(each, parts.get(each.section, []), earlier))),
                 **sketch(texts[each.section])._asdict(),
             )
             for each in written
@@ -129,13 +129,14 @@ class RunningText(Binding):
         known = paragraphs.parse(kept.entry.blocks)
         return paragraphs.after_edit(known, kept.text, self._blocks(kept.text)) if known and kept.edited else known
 
-    def _as_written(self, written: SectionWritten, hashes: Sequence[str], earlier: Ledger) -> list[Paragraph]:
-        source = self._paragraphs[written.section]
-        if not written.made.corrected_by and len(hashes) == len(source):
-            return _with_hashes(source, hashes)
+    def _as_written(self, written: SectionWritten, parts: Sequence[str], earlier: Ledger) -> list[Paragraph]:
+        known = self._paragraphs[written.section]
+        if not written.made.corrected_by and len(parts) == len(known):
+            return paragraphs.with_samples(_with_hashes(known, parts), parts)
         text = written.model_text or ""
-        models = _hashes(text, self._blocks(text))
-        return earlier.trace(_with_hashes(source, models) if len(models) == len(source) else source, hashes)
+        if len(models := _texts(text, self._blocks(text))) == len(known):
+            known = _with_hashes(known, models)
+        return paragraphs.with_samples(earlier.trace(known, [*map(paragraphs.written_hash, parts)]), parts)
 
     def _encoded(self, text: str, there: Decoded | None) -> tuple[bytes, str]:
         """An output that someone saved in a form of Unicode stays in it."""
@@ -163,9 +164,9 @@ class RunningText(Binding):
         )
 
 
-def _hashes(text: str, blocks: Sequence[Block]) -> list[str]:
-    return [paragraphs.written_hash(text[block.start : block.end]) for block in blocks]
+def _texts(text: str, blocks: Sequence[Block]) -> list[str]:
+    return [text[block.start : block.end] for block in blocks]
 
 
-def _with_hashes(source: Sequence[Paragraph], hashes: Sequence[str]) -> list[Paragraph]:
-    return [each._replace(written=hash_) for each, hash_ in zip(source, hashes, strict=True)]
+def _with_hashes(source: Sequence[Paragraph], texts: Sequence[str]) -> list[Paragraph]:
+    return [each._replace(written=paragraphs.written_hash(text)) for each, text in zip(source, texts, strict=True)]

@@ -21,10 +21,12 @@ class Addition(NamedTuple):
     """With all that lay between them and their neighbours."""
     nesting: Counter[str]
     """What that does to the elements around them."""
+    lines: int
+    """How many of them are rows of a table, or settings."""
 
     @classmethod
-    def of(cls, texts: Sequence[str], gaps: Sequence[str]) -> "Addition":
-        return cls(_BLANK_LINE.join(texts), _woven(gaps, texts), _nesting("".join(gaps)))
+    def of(cls, texts: Sequence[str], gaps: Sequence[str], lines: int) -> "Addition":
+        return cls(_BLANK_LINE.join(texts), _woven(gaps, texts), _nesting("".join(gaps)), lines)
 
 
 @dataclass(slots=True)

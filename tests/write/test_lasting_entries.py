@@ -1,0 +1,122 @@
+"""A person's work on a catalogue or on subtitles outlasts its being laid out again."""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+
+import blindread
+from tests.fakes import put, segments
+from tests.write.by_hand import edit
+
+
+@pytest.fixture
+def translate(server, cli):
+    def run(name, text, *more):
+        server.received.clear()
+        out = f"de{Path(name).suffix.removesuffix('t') if name.endswith('.pot') else Path(name).suffix}"
+        return cli(
+            "write", put(name, text), "--to", "de", "--lang", "en", "--out", out, "--writer", server.seat(), *more
+        )
+
+    return run
+
+
+def srt(*cues):
+    return "".join(f"{n}\n00:00:0{at},000 --> 00:00:0{at},900\n{said}\n\n" for n, (at, said) in enumerate(cues, 1))
+
+
+def copies():
+    return [each.read_text() for each in Path(".blindread/replaced").glob("*-de.*")]
+
+
+def test_cue_times_that_were_changed_by_hand_stay_until_the_source_changes_them(translate):
+    translate("a.srt", srt((2, "Red sky."), (3, ""), (4, "Blue sea.")))
+    edit("04,900", "05,500", "de.srt")
+    for cues in (
+        [(2, "Red sky."), (3, ""), (4, "Blue sea.")],
+        [(2, "Red sky."), (3, ""), (4, "Grey sea.")],
+        [(1, "Look."), (2, "Red sky."), (4, "Dark sea.")],
+    ):
+        ran = translate("a.srt", srt(*cues), "--store", f"{len(cues[0][1])}.sqlite")
+        assert (ran.code, Path("de.srt").read_text()) == (0, srt(*cues).upper().replace("04,900", "05,500"))
+    retimed = srt((1, "Look."), (2, "Red sky."), (7, "Dark sea."))
+    assert translate("a.srt", retimed, "--check").code == 1
+    assert "may have lost" in translate("a.srt", retimed).err
+    assert (Path("de.srt").read_text(), any("Dark".upper() in each and "05,500" in each for each in copies())) == (
+        retimed.upper(),
+        True,
+    )
+
+
+def test_a_po_file_keeps_its_header_and_its_translators_comments(translate):
+    pot = 'msgid ""\nmsgstr ""\n"POT-Creation-Date: {}\\n"\n"Last-Translator: NAME\\n"\n\n'
+    pot += '#: a.c\nmsgid "Red sky"\nmsgstr ""\n'
+    translate("a.pot", pot.format(1))
+    edit("NAME", "Jürgen", "de.po")
+    edit("#: a.c", "# Geprüft.\n#: a.c", "de.po")
+    translate("a.pot", pot.format(1))
+    translate("a.pot", pot.format(2) + '\nmsgid "Blue sea"\nmsgstr ""\n')
+    for kept in ("Date: 2", "Translator: Jürgen", "Language: de", '# Geprüft.\n#: a.c\nmsgid "Red sky"', "BLUE SEA"):
+        assert Path("de.po").read_text().count(kept) == 1
+
+
+def test_a_person_is_told_of_what_cannot_be_kept_and_of_nothing_else(translate):
+    translate("a.yml", "a: Red sky\n")
+    edit("RED SKY\n", "Rot\r\n", "de.yml")
+    assert "may have lost" not in translate("a.yml", "a: Red sky\nb: Blue sea\n").err
+    assert Path("de.yml").read_bytes() == b"a: Rot\r\nb: BLUE SEA\r\n"
+    edit("Rot", "Rot # geprüft", "de.yml")
+    translate("a.yml", "a: Red sky\nb: Blue sea\n")
+    assert ".blindread/replaced" in translate("a.yml", "a: Red sky\n").err
+    assert any("geprüft" in each for each in copies())
+
+
+def test_an_unfinished_translation_is_not_replaced_in_silence(translate):
+    put("de.po", '#, fuzzy\nmsgid "Red sky"\nmsgstr "Roter Himmel?"\n')
+    assert "not finished" in translate("a.pot", 'msgid "Red sky"\nmsgstr ""\n').err
+    assert ("RED SKY" in Path("de.po").read_text(), "Roter Himmel?" in copies()[0]) == (True, True)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.csv", "key,en\na,Red sky\n"),
+        ("a.xcstrings", json.dumps({"sourceLanguage": "en", "strings": {"Red sky": {}}, "version": "1.0"})),
+    ],
+    ids=["csv", "xcstrings"],
+)
+def test_a_project_fills_in_every_language_of_one_file(server, name, text):
+    put("blindread.toml", f'languages = ["de", "fr", "es"]\n[[files]]\nsource = "{name}"\ntarget = "{name}"')
+    put(name, text)
+    report = blindread.write(writer=server.seat(), lang="en")
+    assert (report.status, report.outputs) == ("complete", [f"{name}@{each}" for each in ("de", "fr", "es")])
+    assert [segments(each)[0]["text"] for each in server.received] == ["Red sky"] * 3
+    assert Path(name).read_text().count("RED SKY") == 3
+    blindread.correct("last", "Ciel rouge", on=f"section:{report.sections[1].id}", path=f"{name}@fr")
+    assert (Path(name).read_text().count("RED SKY"), Path(name).read_text().count("Ciel rouge")) == (2, 1)
+    assert blindread.write(check=True, lang="en").outdated == []
+    assert blindread.write(writer=server.seat(), lang="en").usage.calls == 0
+
+
+def test_a_rails_translation_keeps_its_own_formats_and_its_plurals_of_one_form(server):
+    source = "en:\n  days:\n    one: '%{count} day'\n    other: '%{count} days'\n  sign: $\n  sky: Red sky\n"
+    source += "  number:\n    format:\n      separator: .\n      precision: 2\n  stamp: '%Y-%m-%d'\n"
+    source += "  date:\n    order:\n    - month\n    - year\n"
+    theirs = (
+        "ko:\n  days: '%{count}일'\n  sign: 원\n  stamp: '%Y년 %m월'\n  date:\n    order:\n    - :year\n    - :month\n"
+    )
+    theirs += "  number:\n    format:\n      separator: ','\n      precision: 0\n"
+    for more in ("", "  sea: Blue sea\n"):
+        out = Path("ko.yml") if more else put("ko.yml", theirs)
+        blindread.write(put("en.yml", source + more), to="ko", out=out, writer=server.seat())
+        found = yaml.safe_load(Path(out).read_text())["ko"]
+        assert found.items() >= (yaml.safe_load(theirs)["ko"] | {"days": {"other": "%{count}일"}}).items()
+    assert [each["text"] for sent in server.received for each in segments(sent)] == ["Red sky", "Blue sea"]
+
+
+def test_new_cue_times_in_the_source_cost_a_person_nothing(translate):
+    translate("a.srt", srt((2, "Red sky.")))
+    edit("RED SKY.", "Rot.", "de.srt")
+    assert (translate("a.srt", srt((3, "Red sky."))).err, Path("de.srt").read_text()) == ("", srt((3, "Rot.")))
