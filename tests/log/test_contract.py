@@ -14,6 +14,7 @@ import pytest
 import blindread
 from blindread.log.address import is_postgres, open_store
 from blindread.log.events import RunCancelled, RunLinked, RunNamedLast
+from blindread.log.store import Row
 from tests.fakes import COLOURS, cast, note, noting, put, wait_until
 
 
@@ -60,6 +61,20 @@ def test_of_racing_writers_one_wins_each_key(store, address):
     with ThreadPoolExecutor(4) as pool:
         assert sum(pool.map(write, "abcd")) == 40
     assert len(runs_in(store)) == 41
+
+
+def test_closing_waits_for_another_threads_statement(address):
+    """A server closes its store while a thread may still be polling it, and SQLite does not survive that."""
+    store = open_store(address)
+    closer = threading.Thread(target=store.close)
+
+    def rows():
+        closer.start()
+        closer.join(0.2)
+        yield Row("a", "k", "", "RunCancelled", "{}")
+
+    assert store.fill(rows()) == 1
+    closer.join()
 
 
 def test_a_lock_is_held_once(store, address):

@@ -128,4 +128,5 @@ class SqliteStore(Store):
         self._locks.unlock(name)
 
     def close(self) -> None:
-        self._db.close()
+        with self._guard:
+            self._db.close()
