@@ -32,6 +32,15 @@ def test_max_cost_stops_a_run_cleanly_though_calls_cost_more_than_expected(serve
     assert blindread.resume().usage.calls == 7
 
 
+def test_replies_that_are_cut_off_count_against_max_cost(server, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "not-a-real-key")
+    server.answer = lambda _: Reply(reviewed(), input_tokens=100_000, finish="length")
+    options = {"reviewers": [f"anthropic:claude-sonnet-5-5@{server.url}"], "lang": "en"}
+    each = blindread.review(put("one.md", "Words."), **options).usage.cost
+    report = blindread.review(put("a.md", TEXT), **options, max_cost=3.5 * each)
+    assert (report.usage.calls, report.usage.cost) == (3, pytest.approx(3 * each))
+
+
 def test_a_seats_limit_holds_across_runs(server, address):
     server.answer = lambda _: Reply(reviewed(), delay=0.05)
 

@@ -9,6 +9,7 @@ from blindread.errors import SeatError
 from blindread.log import runs
 from blindread.log.events import RunCancelled
 from blindread.log.store import Store
+from blindread.seats.base import UnfinishedError
 
 _log = logging.getLogger("blindread")
 
@@ -39,12 +40,18 @@ class Gate:
         self._in_flight.append(expected)
         try:
             completion = await send()
-            self._spent += completion.cost or 0
-            self._expected += expected
+            self._count(completion, expected)
             return completion
+        except UnfinishedError as unfinished:
+            self._count(unfinished.spent, expected)
+            raise
         finally:
             self._in_flight.remove(expected)
             self._landed.set()
+
+    def _count(self, completion: Completion, expected: float) -> None:
+        self._spent += completion.cost or 0
+        self._expected += expected
 
     def _priced(self, price: Callable[[], float | None]) -> float:
         expected = 0 if self._max_cost is None else price()
