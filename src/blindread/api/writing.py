@@ -17,7 +17,9 @@ from blindread.jobs import intake
 from blindread.jobs.driver import Driver
 from blindread.jobs.files import Files
 from blindread.jobs.intake import Hints, Source, Text
+from blindread.jobs.write.job import binding_for
 from blindread.jobs.write.links import relinked
+from blindread.jobs.write.output import Output
 from blindread.log.plans import Input, Version, WritePlan
 from blindread.log.report import WriteReport
 from blindread.project.changes import Changes
@@ -163,9 +165,6 @@ def _promises_another_format(source: Input, out: Path, *, is_text: bool) -> bool
 
 def _try(driver: Driver, version: Version) -> None:
     """Refuse a file that cannot be written, or an output that is not ours, before a run is started."""
-    from blindread.jobs.write.job import binding_for
-    from blindread.jobs.write.output import Output
-
     binding = binding_for(driver.files, version, driver.settings.section_size)
     if version.out:
         Output(driver.store, version, binding)

@@ -95,10 +95,9 @@ def _with_outputs(document: str, known: Sequence[Use]) -> set[str]:
 
 def _hold(store: Store, run: str, held: ExitStack) -> None:
     stream = runs.run_stream(run)
-    if store.try_lock(stream):
-        held.callback(store.unlock, stream)
-    else:
+    if not store.try_lock(stream):
         raise UsageError(f"run {run} is at work on that document. Let it end, or cancel it, and erase again.")
+    held.callback(store.unlock, stream)
     if store.has(stream) and runs.outline(store, run).queued:
         raise UsageError(f"run {run} has that document, and waits for a worker. Start one, or resume the run yourself.")
 

@@ -14,9 +14,9 @@ def issue(store: Store, seat: str, key: str | None = None) -> None:
 
 def secret_of(store: Store, seat: str) -> str:
     """The first is made when it is asked for, under a key, so that two who ask at once get the same."""
-    if seat not in _current(store):
+    while not (secret := _current(store).get(seat)):
         issue(store, seat, f"link:{seat}")
-    return _current(store)[seat]
+    return secret
 
 
 def seat_of(store: Store, secret: str) -> str | None:

@@ -4,7 +4,7 @@ import ctypes
 import math
 import unicodedata
 from collections.abc import Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from statistics import mode
 from threading import Lock
@@ -71,25 +71,24 @@ def read_pages(data: bytes) -> list[Page]:
 
 
 def _page(page: pdfium.PdfPage, number: int) -> Page:
-    with closing(page):
-        _, bottom, _, top = _turn_upright(page)
+    with closing(page), ExitStack() as layers:
+        page.set_rotation(0)
+        layer = layers.enter_context(closing(page.get_textpage()))
+        degrees = _direction(layer)
+        turn = pdfium.PdfMatrix().rotate(degrees, ccw=True)
+        _, bottom, _, top = turn.on_rect(*page.get_bbox())
+        if degrees:
+            for each in page.get_objects(max_depth=1):
+                each.transform(turn)
+            layer = layers.enter_context(closing(page.get_textpage()))
         has_picture = any(page.get_objects([raw.FPDF_PAGEOBJ_IMAGE]))
-        with closing(page.get_textpage()) as layer:
-            return Page(list(_lines(layer, number, top)), top - bottom, has_picture)
+        return Page(list(_lines(layer, number, top)), top - bottom, has_picture)
 
 
-def _turn_upright(page: pdfium.PdfPage) -> tuple[float, float, float, float]:
-    """Turns a page until its text runs level, and returns its new edges."""
-    page.set_rotation(0)
-    with closing(page.get_textpage()) as layer:
-        angles = [raw.FPDFText_GetCharAngle(layer, index) for index in range(0, layer.count_chars(), _SAMPLE_STEP)]
-    degrees = mode([90 * round(math.degrees(angle) / 90) % 360 for angle in angles if math.isfinite(angle)] or [0])
-    turn = pdfium.PdfMatrix().rotate(degrees, ccw=True)
-    left, bottom, right, top = turn.on_rect(*page.get_bbox())
-    if degrees:
-        for each in page.get_objects(max_depth=1):
-            each.transform(turn)
-    return left, bottom, right, top
+def _direction(layer: pdfium.PdfTextPage) -> int:
+    """By how many degrees a page must be turned for its text to run level."""
+    angles = (raw.FPDFText_GetCharAngle(layer, index) for index in range(0, layer.count_chars(), _SAMPLE_STEP))
+    return mode([90 * round(math.degrees(angle) / 90) % 360 for angle in angles if math.isfinite(angle)] or [0])
 
 
 def _lines(layer: pdfium.PdfTextPage, page: int, top: float) -> Iterator[Line]:

@@ -98,10 +98,12 @@ class Carrier:
     def _additions_in_output(self, made: CorrectionMade) -> Iterator[tuple[str, _Place]]:
         """Where those that were carried before go now. The output is closer to this source than the correction is."""
         for entry, successor in self._holders(made):
+            if entry.section == made.name:
+                continue
             known = paragraphs.parse(entry.blocks)
-            stretch = self._stretch([each for each in known if not each.is_added], self._heirs(entry, successor))
+            stretch = self._stretch(paragraphs.without_added(known), self._heirs(entry, successor))
             after = -1
-            for each in known if entry.section != made.name and stretch.places else ():
+            for each in known if stretch.places else ():
                 if each.is_added:
                     yield each.written, stretch.after(after)
                 else:

@@ -79,8 +79,9 @@ class Entries(Binding):
         self.batches = [[block.item.key for block in each.blocks if block.item] for each in split(work, size)]
         self._wordless = {block.item.key for block in work.blocks if block.item and not block.segments}
         self._timings = salvage.timings(format_, document.raw)
-        is_own_output = version.out == version.source.document
-        self.frame = salvage.frame_hash(document, file.data) if _has_frame(format_, document, is_own_output) else ""
+        self._is_own_output = version.out == version.source.document
+        has_frame = _has_frame(format_, document, self._is_own_output)
+        self.frame = salvage.frame_hash(document, file.data) if has_frame else ""
         self._there = _Parsed(format_, replace(file, data=b""), version.lang)
         """The output, as it was last looked at."""
 
@@ -148,7 +149,7 @@ class Entries(Binding):
         there = self._look_at(data)
         self._check_language(there)
         entries = manifest.sections if manifest else ()
-        ours = {each.key for each in entries}
+        ours = _keys(manifest)
         if self._layout != "strings":
             if manifest and {key for key, item in there.items.items() if item.prose.text or key in ours} != ours:
                 raise InputError(
@@ -215,7 +216,7 @@ class Entries(Binding):
             built = None
         else:
             # A file that is its own output may have been given other languages since it was taken in.
-            is_base = self._version.out == self._version.source.document and self.has_same_source(present.data)
+            is_base = self._is_own_output and self.has_same_source(present.data)
             built = self._format.write(there.file if is_base else self._file, self._version.lang, texts)
             data = salvage.salvaged(self._format, self._as_file(built), there.catalog.raw, present.manifest)
         document = self._format.read(self._as_file(data))
@@ -251,11 +252,11 @@ class Entries(Binding):
         wanted = {each.key: each.source.text for each in self._blanks.values()}
         if not wanted.keys() <= there.items.keys() or self._is_in_another_language(there):
             return False
-        if self._layout != "strings":
-            return manifest is not None and manifest.frame == self.frame
         if manifest and manifest.frame != self.frame:
             return False
-        ours = {each.key for each in manifest.sections} if manifest else set()
+        if self._layout != "strings":
+            return manifest is not None
+        ours = _keys(manifest)
         stated = ((key, source) for key in wanted if self._version.lang and (source := there.items[key].source))
         return ours <= wanted.keys() and all(source.text == wanted[key] for key, source in stated)
 
@@ -263,7 +264,7 @@ class Entries(Binding):
         """Whether a text goes that blindread neither wrote nor has as a correction, such as a fuzzy one."""
         if self._layout != "strings" or not self._version.lang:
             return False
-        ours = {each.key for each in manifest.sections} if manifest else set()
+        ours = _keys(manifest)
         staying = {each.prose.text for each in items.values()} | {each.source.text for each in self._blanks.values()}
         return any(
             item.prose.text not in staying for key, item in there.items.items() if item.prose.text and key not in ours
@@ -289,6 +290,10 @@ class Entries(Binding):
     def _known_texts(self, blank: Blank) -> list[Prose]:
         item = self._there.items.get(blank.key)
         return [prose for prose in (blank.source, blank.existing, item and _writable(item)) if prose]
+
+
+def _keys(manifest: Manifest | None) -> set[str]:
+    return {each.key for each in manifest.sections} if manifest else set()
 
 
 def _has_frame(format_: ItemFormat, source: Document, is_own_output: bool) -> bool:

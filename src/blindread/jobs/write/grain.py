@@ -65,3 +65,7 @@ def marked_like(model: str, text: str) -> str:
     """`text` with the bullet, the number or the level of heading that `model` has."""
     theirs, own = _MARKER.match(model), _MARKER.match(text)
     return theirs[0] + text[own.end() :] if theirs and own and bool(theirs["heading"]) == bool(own["heading"]) else text
+
+
+def texts(text: str, blocks: Sequence[Block]) -> list[str]:
+    return [text[block.start : block.end] for block in blocks]

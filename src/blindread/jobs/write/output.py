@@ -142,7 +142,7 @@ class Output:
         """The corrections that were made on earlier states of a section."""
 
         def ids_of(blocks: Sequence[str]) -> set[str]:
-            return {each.id for each in paragraphs.parse(blocks) if not each.is_added}
+            return {each.id for each in paragraphs.without_added(paragraphs.parse(blocks))}
 
         own = ids_of(kept.entry.blocks)
         ids = {

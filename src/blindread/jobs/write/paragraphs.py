@@ -64,13 +64,17 @@ def parse(described: Sequence[str]) -> list[Paragraph]:
         return []
 
 
+def without_added(known: Iterable[Paragraph]) -> list[Paragraph]:
+    return [each for each in known if not each.is_added]
+
+
 def written_hash(text: str) -> str:
     return grain.wording_hash(text, 6)
 
 
 def recognised(known: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> list[Paragraph]:
     """Each that a person has reworded in part is given the hash of its new text, wherever that now stands."""
-    texts = [text[block.start : block.end] for block in blocks]
+    texts = grain.texts(text, blocks)
     hashes = [written_hash(each) for each in texts]
     old, new = {each.written for each in known}, set(hashes)
     gone = {
@@ -88,7 +92,7 @@ def with_samples(known: Iterable[Paragraph], texts: Sequence[str]) -> list[Parag
 def after_edit(known: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> Iterator[Paragraph]:
     """What each paragraph of an edited text stands for. Kept, it leaves only the next edit to be worked out."""
     known = recognised(known, text, blocks)
-    source = [each for each in known if not each.is_added]
+    source = without_added(known)
     for match in matches(known, text, blocks):
         theirs = [_added(text, blocks[index]) for index in match.target]
         if not match.source:
@@ -113,7 +117,7 @@ def matches(known: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> I
 
 def _matches(source: Sequence[Paragraph], text: str, blocks: Sequence[Block]) -> Iterator[Match]:
     """The paragraphs that were left alone are certain. Only those between them are aligned by length."""
-    hashes = [written_hash(text[block.start : block.end]) for block in blocks]
+    hashes = [written_hash(each) for each in grain.texts(text, blocks)]
     changes = SequenceMatcher(None, [each.written for each in source], hashes, autojunk=False).get_opcodes()
     for _, start, end, low, high in changes:
         if end - start == high - low:

@@ -19,8 +19,9 @@ class PersonsText:
         before = paragraphs.parse(made.subject.blocks)
         known = paragraphs.recognised(before, made.value, self._blocks)
         is_unreadable = made.value.strip() and not self._blocks
-        self.source = [] if is_unreadable else [each for each in known if not each.is_added]
-        self._hashes = [paragraphs.written_hash(self._text(index, index)) for index in range(len(self._blocks))]
+        self.source = [] if is_unreadable else paragraphs.without_added(known)
+        self._texts = grain.texts(made.value, self._blocks)
+        self._hashes = [paragraphs.written_hash(each) for each in self._texts]
         self.seen = {*self._hashes, *(each.written for each in before)}
         self.matches: list[Match] = []
         if made.by_hand and self.source:
@@ -46,13 +47,10 @@ class PersonsText:
                 continue
             added = [index for match in run for index in match.target]
             if kept := [each for each in added if self._hashes[each] not in outdated]:
-                texts = [self._text(each, each) for each in kept]
+                texts = [self._texts[each] for each in kept]
                 gaps = [self._gap(added[0]), *(self._gap(each + 1) for each in kept)]
-                yield (
-                    after,
-                    self._hashes[kept[0]],
-                    Addition.of(texts, gaps, sum(grain.is_line(self._blocks[each]) for each in kept)),
-                )
+                lines = sum(grain.is_line(self._blocks[each]) for each in kept)
+                yield after, self._hashes[kept[0]], Addition.of(texts, gaps, lines)
 
     def _text(self, first: int, last: int) -> str:
         return self.made.value[self._blocks[first].start : self._blocks[last].end]

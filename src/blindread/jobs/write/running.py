@@ -112,7 +112,7 @@ class RunningText(Binding):
         page = Page(self._version.path, document, sections_at(document, dict(zip(texts, spans, strict=True))))
         if len(written) < len(self.sources):
             return Bound(page, self._counterpart(page, shown))
-        parts = {each.id: _texts(document.text, grain.of_section(document.text, each)) for each in page.sections}
+        parts = {each.id: grain.texts(document.text, grain.of_section(document.text, each)) for each in page.sections}
         earlier = Ledger(each for kept in self.survey(*present) or () for each in self._as_found(kept))
         entries = tuple(
             ManifestEntry(
@@ -134,7 +134,7 @@ class RunningText(Binding):
         if not written.made.corrected_by and len(parts) == len(known):
             return paragraphs.with_samples(_with_hashes(known, parts), parts)
         text = written.model_text or ""
-        if len(models := _texts(text, self._blocks(text))) == len(known):
+        if len(models := grain.texts(text, self._blocks(text))) == len(known):
             known = _with_hashes(known, models)
         return paragraphs.with_samples(earlier.trace(known, [*map(paragraphs.written_hash, parts)]), parts)
 
@@ -162,10 +162,6 @@ class RunningText(Binding):
             document=source,
             matches=[([theirs], [own]) for theirs, own in pairs],
         )
-
-
-def _texts(text: str, blocks: Sequence[Block]) -> list[str]:
-    return [text[block.start : block.end] for block in blocks]
 
 
 def _with_hashes(source: Sequence[Paragraph], texts: Sequence[str]) -> list[Paragraph]:

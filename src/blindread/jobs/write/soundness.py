@@ -20,10 +20,7 @@ def merged(
     format_: TextFormat, text: str, blocks: Sequence[Block], carried: Sequence[Carried]
 ) -> tuple[str, tuple[str, ...]]:
     """As `put_in`. If something breaks, added lines are left out, and then changed ones too."""
-    spans, lines = (
-        [(each.start, each.end) for each in blocks],
-        {at for at, each in enumerate(blocks) if grain.is_line(each)},
-    )
+    lines = {at for at, each in enumerate(blocks) if grain.is_line(each)}
     none_added = [
         Carried(each.made, each.wording, [one for one in each.additions if not one[1].lines]) for each in carried
     ]
@@ -33,7 +30,7 @@ def merged(
     ]
     faults = _faults(text, blocks)
     for tried in (carried, none_added, none_changed):
-        result, used = put_in(text, spans, tried)
+        result, used = put_in(text, blocks, tried)
         found = grain.of_text(format_, result)
         if sum(map(grain.is_line, found)) >= _lines_expected(lines, tried) and _faults(result, found) <= faults:
             break
@@ -52,7 +49,7 @@ def _faults(text: str, blocks: Sequence[Block]) -> int:
     """Keys that occur twice, and rows in Markdown that have another number of cells than the one above."""
     faults = 0
     for kind, run in groupby(blocks, key=lambda block: block.kind):
-        lines = [text[block.start : block.end] for block in run]
+        lines = grain.texts(text, list(run))
         if kind == "meta":
             keys = [found[0] for line in lines if (found := _KEY.match(line))]
             faults += len(keys) - len(set(keys))

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from blindread.formats.html.tokens import tokenize
 from blindread.jobs.write.grain import marked_like
 from blindread.log.events import CorrectionMade
+from blindread.text.document import Block
 
 _BLANK_LINE = "\n\n"
 
@@ -40,9 +41,9 @@ class Carried:
     """Each with the index of the block that it comes before."""
 
 
-def put_in(text: str, spans: Sequence[tuple[int, int]], carried: Sequence[Carried]) -> tuple[str, tuple[str, ...]]:
+def put_in(text: str, spans: Sequence[Block], carried: Sequence[Carried]) -> tuple[str, tuple[str, ...]]:
     """A writer's text, whose blocks are at `spans`, with people's in it. Also the corrections that changed it."""
-    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    edges = [0, *(edge for span in spans for edge in (span.start, span.end)), len(text)]
     parts = [text[start:end] for start, end in pairwise(edges)]
     gaps, blocks = parts[::2], parts[1::2]
     used: dict[str, None] = {}

@@ -102,7 +102,7 @@ class Manifest(Record):
     source: str = ""
     """The source's path from the project's root."""
     frame: str = ""
-    """A hash of what the source has besides its texts, if those are cues or paragraphs and have no keys."""
+    """A hash of what the source has besides its texts, where the output takes that over."""
     sections: tuple[ManifestEntry, ...] = Field(min_length=1)
 
 
