@@ -92,6 +92,16 @@ def test_files_that_a_worker_cannot_write_are_refused_with_detach(server, url):
     assert blindread.runs(store=url) == []
 
 
+def test_the_command_without_detach_then_writes_those_files_with_no_call(server, url, hire):
+    options = {"reviewers": [server.seat()], "lang": "de", "store": url}
+    server.answer = noting(note("Rot", comment="Too red."))
+    blindread.review(put("a.po", 'msgid "Red"\nmsgstr "Rot"\n'), **options, detach=True)
+    hire()
+    settled(url)
+    assert blindread.review("a.po", **options, annotate="b.po").usage.calls == 0
+    assert "Too red." in Path("b.po").read_text()
+
+
 def test_a_panel_that_has_not_begun_has_no_finished_reader(server, url, cli):
     ran = cli("panel", put("a.md", COLOURS), "--tier", f"one={server.seat()}", "--store", url, "--detach")
     assert "0 of 3 readers finished" in ran.out
