@@ -120,3 +120,33 @@ def test_new_cue_times_in_the_source_cost_a_person_nothing(translate):
     translate("a.srt", srt((2, "Red sky.")))
     edit("RED SKY.", "Rot.", "de.srt")
     assert (translate("a.srt", srt((3, "Red sky."))).err, Path("de.srt").read_text()) == ("", srt((3, "Rot.")))
+
+
+@pytest.mark.parametrize(("name", "spell"), [("a.json", json.dumps), ("a.yml", yaml.safe_dump)], ids=["json", "yaml"])
+def test_an_address_or_a_number_that_was_changed_by_hand_stays_until_the_source_changes_it(translate, name, spell):
+    def written(**more):
+        ran = translate(name, spell(source | more))
+        return ran, yaml.safe_load(out.read_text())
+
+    out, site = Path(name).with_stem("de"), "https://example.org"
+    source = {"sky": "Red sky", "help": f"{site}/help", "shop": f"{site}/shop", "rate": 0.5, "links": [f"{site}/a"]}
+    written()
+    for old, new in (("/help", "/hilfe"), ("0.5", "-1.25"), (f"{site}/a", "/de/a")):
+        edit(old, new, out)
+    theirs = {"sky": "RED SKY", "help": f"{site}/hilfe", "rate": -1.25}
+    ran, found = written(sea="Blue sea", shop=f"{site}/store", links=[f"{site}/b", f"{site}/a"])
+    assert found == theirs | {"sea": "BLUE SEA", "shop": f"{site}/store", "links": [f"{site}/b", "/de/a"]}
+    ran, found = written(help=f"{site}/faq")
+    assert found == theirs | {"help": f"{site}/faq", "shop": f"{site}/shop", "links": ["/de/a"]}
+    assert ("may have lost" in ran.err, any("/hilfe" in each for each in copies())) == (True, True)
+
+
+def test_a_translation_by_people_keeps_its_addresses_and_takes_its_metadata_from_the_source(translate):
+    source = {"@@locale": "en", "sky": "Red sky", "@sky": {"max": 20}, "help": "https://example.org/", "wide": False}
+    theirs = {"@@locale": "de", "sky": "Abendrot", "help": "https://example.de/", "wide": True}
+    put("de.arb", json.dumps(theirs | {"@sky": {"max": 10}}))
+    translate("a.arb", json.dumps(source | {"sea": "Blue sea"}))
+    assert json.loads(Path("de.arb").read_text()) == source | theirs | {"sea": "BLUE SEA"}
+    put("de.arb", json.dumps(json.loads(Path("de.arb").read_text()) | {"shop": "https://shop.example.de/"}))
+    translate("a.arb", json.dumps(source | {"shop": "https://shop.example.org/"}))
+    assert json.loads(Path("de.arb").read_text()) == source | theirs | {"shop": "https://shop.example.de/"}

@@ -4,7 +4,7 @@ import getpass
 import logging
 import secrets
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
@@ -51,17 +51,27 @@ class Desk:
     def refresh(self) -> None:
         """Take in every correction that the store and the projects' files hold."""
         self._seen, self._outdated = corrections.newest(self._store), False
-        stored = corrections.load(self._store, self._projects)
-        known = {each.identity for each in stored}
-        shared = [
-            each
-            for root in set(filter(None, self._projects.values()))
-            for each in corrections_file.read(root, (name for name, own in self._projects.items() if own == root))
-            if each.identity not in known
-        ]
+        self._history.filed = corrections.load(self._store, self._projects)
+        for root in set(filter(None, self._projects.values())):
+            self.take_in(corrections_file.read(root, (name for name, own in self._projects.items() if own == root)))
+
+    def take_in(self, filed: Sequence[Filed]) -> None:
+        """Corrections that were made elsewhere. Those that are known already are left out."""
+        known = {each.identity for each in self._history.filed} if filed else set()
+        new = [each for each in filed if each.identity not in known]
+        self._history.filed += new
         if not self._dry:
-            corrections.save(self._store, shared)
-        self._history.filed = stored + shared
+            corrections.save(self._store, new)
+
+    def share(self, documents: Container[str]) -> None:
+        """Bring the projects' files up to the store, for these documents."""
+        by_root: dict[str, list[Filed]] = {}
+        for each in self._history.filed if not self._dry else ():
+            if each.document in documents and (root := self._projects[each.document]):
+                by_root.setdefault(root, []).append(each)
+        for root, own in by_root.items():
+            with suppress(InputError):  # a project that cannot be written to has been reported
+                corrections_file.add(root, own)
 
     def is_outdated(self) -> bool:
         """Whether a correction has come from elsewhere since the last refresh."""

@@ -10,15 +10,15 @@ from blindread.formats.base import Blank, File, ItemFormat
 from blindread.formats.bilingual import Keys
 from blindread.formats.encoding import decode
 from blindread.formats.items import Catalog, can_model
-from blindread.formats.keyed import languages
-from blindread.formats.keyed.messages import Forms, Message, Sheet, is_locale_setting, values
+from blindread.formats.keyed import languages, settings
+from blindread.formats.keyed.messages import Forms, Message, Sheet
 from blindread.formats.keyed.sources import sources
 from blindread.formats.keyed.tree import Text, edited
 from blindread.formats.patching import Edit, margin, newline_of, patched
 from blindread.text import plurals
 from blindread.text.document import Item, Plural, Prose
 
-_BARE_VALUE = re.compile(r":?\w+")
+_BARE_VALUE = re.compile(r"[:-]?[\w.]+")
 """A number, a flag, a word or a Ruby symbol."""
 _SEPARATOR = re.compile(r"\s*,?\s*")
 
@@ -84,14 +84,14 @@ class KeyedFormat(ItemFormat):
             self._check(patched(raw, edits), file)
         return data
 
-    def with_settings_of(self, earlier: str, file: File) -> bytes:
-        """The file, with the formats of dates and numbers that an earlier state of it had."""
+    def setting_hashes(self, raw: str, file: File) -> dict[str, str]:
+        return settings.hashes(self.sheet(raw, file), raw)
+
+    def with_settings_of(self, earlier: str, file: File, before: Mapping[str, str] | None) -> bytes:
+        """The file, with the settings of an earlier state of it. `before` is as in `settings.staying`."""
         decoded = decode(file.data, file.encoding)
-        raw, theirs = decoded.text, dict(values(self.sheet(earlier, file).root))
-        edits = []
-        for key, own in values(self.sheet(raw, file).root):
-            if not ((old := theirs.get(key)) and is_locale_setting(key, own)):
-                continue
+        raw, edits = decoded.text, []
+        for own, old in settings.staying(self.sheet(raw, file), raw, self.sheet(earlier, file), before):
             if isinstance(old, Text) and isinstance(own, Text):
                 spelt = self.quote(old.value, own, raw) if old.value != own.value else None
             else:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from blindread.formats.keyed import languages
@@ -54,6 +54,19 @@ class Forms:
 
 
 @dataclass(frozen=True, slots=True)
+class Setting:
+    """A value that is no prose but may differ between languages, such as an address or a number."""
+
+    key: str
+    node: Node
+    is_format: bool = False
+    """Of dates or numbers. Each language has its own, whatever the source does."""
+
+
+_Entry = Message | Forms | Setting
+
+
+@dataclass(frozen=True, slots=True)
 class Sheet:
     """The messages of one language."""
 
@@ -62,47 +75,35 @@ class Sheet:
     """The key or value that names the language."""
     rivals: Sequence[str] = ()
     """The other languages of the same file."""
-    root: Node | None = None
-    """Where its keys start."""
+    settings: Sequence[Setting] = ()
 
 
 def sheet(root: Node, lang: str | None) -> Sheet:
     if isinstance(root, Array) and _are_records(root.values):
-        return Sheet(list(_listed_records(root)))
+        return _sheet(_listed_records(root))
     if not isinstance(root, Table):
-        return Sheet(list(_entries(root, "")))
+        return _sheet(_entries(root, ""))
     by_language = {member.name.value: member for member in root.members if not _is_remark(member)}
     all_languages = all(languages.tag(key) and isinstance(each.value, Table) for key, each in by_language.items())
     has_records = _are_records([member.value for member in by_language.values()])
     if by_language and all_languages and not has_records:
         chosen = by_language.pop(languages.choose(lang, by_language))
-        return Sheet(list(_entries(chosen.value, "")), chosen.name, list(by_language), chosen.value)
+        return _sheet(_entries(chosen.value, ""), chosen.name, list(by_language))
     declaration = root.get("@@locale") or (root.get("locale") if languages.tag(root.text("locale")) else None)
     root = replace(root, members=[_without(member, declaration) for member in root.members])
     entries = _named_records(root) if has_records else _entries(root, "")
-    return Sheet(list(entries), declaration if isinstance(declaration, Text) else None, root=root)
+    return _sheet(entries, declaration if isinstance(declaration, Text) else None)
 
 
-def values(node: Node | None, key: str = "") -> Iterator[tuple[str, Node]]:
-    """Every string, number and flag under a node, with its key."""
-    if isinstance(node, Table):
-        for name, value, _ in node.members:
-            yield from values(value, f"{key}.{name.value}" if key else name.value)
-    elif isinstance(node, Array):
-        for index, value in enumerate(node.values):
-            yield from values(value, f"{key}[{index}]")
-    elif node:
-        yield key, node
-
-
-def is_locale_setting(key: str, node: Node) -> bool:
-    """How dates and numbers are written. That is no prose, but each language has its own."""
-    return bool(_RAILS_SETTING.fullmatch(key) or (isinstance(node, Text) and _DATE_FORMAT.fullmatch(node.value)))
+def _sheet(entries: Iterable[_Entry], declaration: Text | None = None, rivals: Sequence[str] = ()) -> Sheet:
+    found = list(entries)
+    messages = [each for each in found if not isinstance(each, Setting)]
+    return Sheet(messages, declaration, rivals, [each for each in found if isinstance(each, Setting)])
 
 
 def _without(member: Member, value: Node | None) -> Member:
-    """Keeps the member's place, but not its text."""
-    return member._replace(value=Node(value.start, value.end)) if value and member.value is value else member
+    """Keeps the member's place, but nothing of its value."""
+    return member._replace(value=Array(value.start, value.end, [])) if value and member.value is value else member
 
 
 def _are_records(values: Sequence[Node]) -> bool:
@@ -115,19 +116,19 @@ def _are_records(values: Sequence[Node]) -> bool:
     return 2 * typical > len(values)
 
 
-def _named_records(root: Table) -> Iterator[Message | Forms]:
+def _named_records(root: Table) -> Iterator[_Entry]:
     for member in root.members:
         if not _is_remark(member):
             yield from _record(member.value, member.name.value, member.name.value)
 
 
-def _listed_records(root: Array) -> Iterator[Message | Forms]:
+def _listed_records(root: Array) -> Iterator[_Entry]:
     for index, value in enumerate(root.values):
         key = (value.text("id") or value.text("key")) if isinstance(value, Table) else ""
         yield from _record(value, key or f"[{index}]", key)
 
 
-def _record(node: Node, key: str, name: str) -> Iterator[Message | Forms]:
+def _record(node: Node, key: str, name: str) -> Iterator[_Entry]:
     if not isinstance(node, Table) or not any(map(node.get, (*_TEXTS, "description"))) or _holds_forms(node):
         yield from _entries(node, key, name)
         return
@@ -150,19 +151,34 @@ def _holds_forms(table: Table) -> bool:
     return "other" in forms and forms <= set(CATEGORIES) and all(isinstance(each.value, Text) for each in table.members)
 
 
-def _entries(node: Node, key: str, name: str = "", comment: str = "") -> Iterator[Message | Forms]:
+def _entries(node: Node, key: str, name: str = "", comment: str = "") -> Iterator[_Entry]:
     if _RAILS_SETTING.fullmatch(key):
-        return
-    if isinstance(node, Table):
+        yield from _formats(node, key)
+    elif isinstance(node, Table):
         yield from _members(node, key, comment)
     elif isinstance(node, Array):
         for index, value in enumerate(node.values):
             yield from _entries(value, f"{key}[{index}]", comment=comment)
-    elif isinstance(node, Text) and not (_SETTING_VALUE.fullmatch(node.value) or _DATE_FORMAT.fullmatch(node.value)):
+    elif not isinstance(node, Text) or _SETTING_VALUE.fullmatch(node.value):
+        yield Setting(key, node)
+    elif _DATE_FORMAT.fullmatch(node.value):
+        yield Setting(key, node, is_format=True)
+    else:
         yield Message(key, node, name, comment)
 
 
-def _members(table: Table, key: str, comment: str) -> Iterator[Message | Forms]:
+def _formats(node: Node, key: str) -> Iterator[Setting]:
+    if isinstance(node, Table):
+        for name, value, _ in node.members:
+            yield from _formats(value, f"{key}.{name.value}")
+    elif isinstance(node, Array):
+        for index, value in enumerate(node.values):
+            yield from _formats(value, f"{key}[{index}]")
+    else:
+        yield Setting(key, node, is_format=True)
+
+
+def _members(table: Table, key: str, comment: str) -> Iterator[_Entry]:
     if key and _holds_forms(table):
         places = {name.value: index for index, (name, _, _) in enumerate(table.members) if name.value in CATEGORIES}
         yield Forms(key, ".", "", table, places, table.text("description") or comment)

@@ -73,6 +73,10 @@ class Binding(ABC):
     frame: str = ""
     """As `Manifest.frame`."""
 
+    def settings(self) -> dict[str, str]:
+        """As `Manifest.settings`."""
+        return {}
+
     @abstractmethod
     def source_lang(self) -> str: ...
 

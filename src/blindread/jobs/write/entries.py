@@ -3,18 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from blindread.errors import InputError, UsageError
 from blindread.formats.base import Blank, File, ItemFormat
-from blindread.formats.bilingual import is_in
-from blindread.formats.items import KINDS, Catalog, as_document, is_untranslated
+from blindread.formats.items import KINDS, Catalog, as_document
 from blindread.formats.keyed.format import KeyedFormat
 from blindread.jobs import pairing, sources
 from blindread.jobs.briefing import Briefing
 from blindread.jobs.page import Page
 from blindread.jobs.write import salvage
 from blindread.jobs.write.binding import PERSON, Binding, Bound, Kept, Present, Text
+from blindread.jobs.write.existing import Existing, writable
 from blindread.jobs.write.message import Message
 from blindread.jobs.write.weave import Carried
 from blindread.log.events import (
@@ -32,31 +31,6 @@ from blindread.text.digest import content_ids, digest
 from blindread.text.document import Document, Item, Mask, Prose
 from blindread.text.retrace import fingerprint
 from blindread.text.sections import split
-
-
-class _Parsed:
-    """A file's bytes, each reading of which is made once."""
-
-    def __init__(self, format_: ItemFormat, file: File, lang: str | None) -> None:
-        self._format, self._lang = format_, lang
-        self.file = file
-
-    @cached_property
-    def catalog(self) -> Catalog:
-        return self._format.catalog(self.file) if self.file.data.strip() else Catalog(())
-
-    @cached_property
-    def items(self) -> dict[str, Item]:
-        return {each.key: each for each in self.catalog.items}
-
-    @cached_property
-    def blanks(self) -> list[Blank]:
-        return self._format.blanks(self.file, self._lang)
-
-    def item_for(self, blank: Blank) -> Item | None:
-        """A plain string may stand for all forms of a plural, as Rails allows."""
-        whole = self.items.get(blank.plural.group) if blank.plural else None
-        return self.items.get(blank.key) or (whole if whole and not (whole.source or whole.plural) else None)
 
 
 class Entries(Binding):
@@ -78,12 +52,16 @@ class Entries(Binding):
         work = as_document(Catalog(items, self._layout), format_.name)
         self.batches = [[block.item.key for block in each.blocks if block.item] for each in split(work, size)]
         self._wordless = {block.item.key for block in work.blocks if block.item and not block.segments}
+        self._raw = document.raw
         self._timings = salvage.timings(format_, document.raw)
         self._is_own_output = version.out == version.source.document
         has_frame = _has_frame(format_, document, self._is_own_output)
         self.frame = salvage.frame_hash(document, file.data) if has_frame else ""
-        self._there = _Parsed(format_, replace(file, data=b""), version.lang)
+        self._there = Existing(format_, replace(file, data=b""), version.lang)
         """The output, as it was last looked at."""
+
+    def settings(self) -> dict[str, str]:
+        return salvage.settings(self._format, self._raw, self._file)
 
     def source_lang(self) -> str:
         return language.declared(self._declared) or language.detect("\n".join(self.sources.values()))
@@ -147,63 +125,37 @@ class Entries(Binding):
 
     def survey(self, data: bytes, manifest: Manifest | None) -> list[Kept] | None:
         there = self._look_at(data)
-        self._check_language(there)
+        there.check_language(self._own_lang)
         entries = manifest.sections if manifest else ()
-        ours = _keys(manifest)
         if self._layout != "strings":
-            if manifest and {key for key, item in there.items.items() if item.prose.text or key in ours} != ours:
+            if manifest and not there.has_just_the_entries_of(manifest):
                 raise InputError(
                     "paragraphs or cues were added to it or removed, so its edits cannot be matched to the source. "
                     "Undo that, or move the file away."
                 )
-            return [Kept(each, _writable(there.items[each.key]).text) for each in entries] if manifest else None
+            return [Kept(each, writable(there.items[each.key]).text) for each in entries] if manifest else None
         if not (manifest or self._version.lang):
             return None
         items = {blank.key: there.item_for(blank) for blank in self._blanks.values()} | there.items
         found = ((each, items.get(each.key)) for each in entries)
-        kept = [Kept(each, _writable(item).text) for each, item in found if item and item.prose.text]
-        return [*kept, *self._by_people(there, ours)]
+        kept = [Kept(each, writable(item).text) for each, item in found if item and item.prose.text]
+        return [*kept, *self._by_people(there, manifest)]
 
-    def _look_at(self, data: bytes) -> _Parsed:
+    def _look_at(self, data: bytes) -> Existing:
         if data != self._there.file.data:
-            self._there = _Parsed(self._format, self._as_file(data), self._version.lang)
+            self._there = Existing(self._format, self._as_file(data), self._version.lang)
         return self._there
 
     def _as_file(self, data: bytes) -> File:
         return replace(self._file, data=data, encoding=None if _is_utf8(data) else self._file.encoding)
 
-    def _is_in_another_language(self, there: _Parsed) -> bool:
-        declared, wanted = language.declared(there.catalog.lang), self._version.lang
-        if not (declared and wanted) or is_in(declared, wanted):
-            return False
-        return not any(each.existing for each in there.blanks)
-
-    def _check_language(self, there: _Parsed) -> None:
-        """An output that names another language is made into this one only if that costs it no translation."""
-        is_copy_of_source = there.catalog.lang == self._own_lang
-        if self._is_in_another_language(there) and any(
-            each.prose.text not in ("", each.source.text) if each.source else each.prose.text and not is_copy_of_source
-            for each in there.catalog.items
-        ):
-            declared = language.declared(there.catalog.lang)
-            raise InputError(
-                f"it holds translations into {declared}, and not {self._version.lang}. Name another --out."
+    def _by_people(self, there: Existing, manifest: Manifest | None) -> Iterator[Kept]:
+        for section, text in there.finished_by_others(self._blanks, manifest):
+            key, made = self.keys[section], Provenance(writer=PERSON)
+            entry = ManifestEntry(
+                section=section, key=key, made=made, hash=fingerprint(text), basis=self._basis(section)
             )
-
-    def _by_people(self, there: _Parsed, ours: set[str]) -> Iterator[Kept]:
-        """The finished translations in an output that blindread did not put there."""
-        found = ((id_, each, there.item_for(each)) for id_, each in self._blanks.items() if each.key not in ours)
-        others = [(id_, blank, item) for id_, blank, item in found if item]
-        bilingual = any(item.source for _, _, item in others)
-        finished = {(each.key, each.source.text) for each in there.blanks if each.existing} if bilingual else set()
-        for id_, blank, item in others:
-            is_finished = (blank.key, blank.source.text) in finished if item.source else bool(item.prose.text)
-            if self._version.lang and is_finished and not is_untranslated(item, blank.source):
-                text, made = _writable(item).text, Provenance(writer=PERSON)
-                entry = ManifestEntry(
-                    section=id_, key=blank.key, made=made, hash=fingerprint(text), basis=self._basis(id_)
-                )
-                yield Kept(entry, text)
+            yield Kept(entry, text)
 
     def bind(self, written: Sequence[SectionWritten], shown: SourceShown, present: Present) -> Bound | None:
         if len(written) < len(self.sources):
@@ -211,7 +163,7 @@ class Entries(Binding):
         there = self._look_at(present.data)
         texts = {self.keys[each.section]: self._as_prose(each) for each in written}
         if in_place := self._fits(there, present.manifest):
-            changed = {key: prose for key, prose in texts.items() if prose.text != _writable(there.items[key]).text}
+            changed = {key: prose for key, prose in texts.items() if prose.text != writable(there.items[key]).text}
             data = self._format.write(there.file, None, changed) if changed else present.data
             built = None
         else:
@@ -224,7 +176,8 @@ class Entries(Binding):
         page = self._page(document, items)
         source = sources.within(page, shown.source_path, shown.lang, self._version.task)
         source = replace(source, shown=shown.model_copy(update={"passages": source.shown.passages}))
-        if self._drops_drafts(there, items, present.manifest):
+        staying = [*(each.prose.text for each in items.values()), *self.sources.values()]
+        if self._layout == "strings" and there.has_drafts(staying, present.manifest):
             loses = "translations that were not finished, or not in the source"
         elif not in_place and salvage.loses_more(there.catalog, document, present.manifest):
             loses = "changes by hand to more than its texts"
@@ -239,7 +192,7 @@ class Entries(Binding):
                 section=own.section,
                 key=key,
                 made=own.made,
-                hash=fingerprint(_writable(item).text),
+                hash=fingerprint(writable(item).text),
                 basis=self._basis(own.section),
                 timing=self._timings.get(key, ""),
             )
@@ -247,28 +200,11 @@ class Entries(Binding):
             if (own := by_key.get(key))
         ]
 
-    def _fits(self, there: _Parsed, manifest: Manifest | None) -> bool:
+    def _fits(self, there: Existing, manifest: Manifest | None) -> bool:
         """Whether the output can be changed where it stands, which keeps its comments, states and formatting."""
-        wanted = {each.key: each.source.text for each in self._blanks.values()}
-        if not wanted.keys() <= there.items.keys() or self._is_in_another_language(there):
+        if not there.has_places_for(self._blanks.values()) or (manifest and manifest.frame != self.frame):
             return False
-        if manifest and manifest.frame != self.frame:
-            return False
-        if self._layout != "strings":
-            return manifest is not None
-        ours = _keys(manifest)
-        stated = ((key, source) for key in wanted if self._version.lang and (source := there.items[key].source))
-        return ours <= wanted.keys() and all(source.text == wanted[key] for key, source in stated)
-
-    def _drops_drafts(self, there: _Parsed, items: Mapping[str, Item], manifest: Manifest | None) -> bool:
-        """Whether a text goes that blindread neither wrote nor has as a correction, such as a fuzzy one."""
-        if self._layout != "strings" or not self._version.lang:
-            return False
-        ours = _keys(manifest)
-        staying = {each.prose.text for each in items.values()} | {each.source.text for each in self._blanks.values()}
-        return any(
-            item.prose.text not in staying for key, item in there.items.items() if item.prose.text and key not in ours
-        )
+        return there.is_of(self._blanks.values(), manifest) if self._layout == "strings" else manifest is not None
 
     def _page(self, document: Document, items: Mapping[str, Item]) -> Page:
         originals = {
@@ -289,21 +225,13 @@ class Entries(Binding):
 
     def _known_texts(self, blank: Blank) -> list[Prose]:
         item = self._there.items.get(blank.key)
-        return [prose for prose in (blank.source, blank.existing, item and _writable(item)) if prose]
-
-
-def _keys(manifest: Manifest | None) -> set[str]:
-    return {each.key for each in manifest.sections} if manifest else set()
+        return [prose for prose in (blank.source, blank.existing, item and writable(item)) if prose]
 
 
 def _has_frame(format_: ItemFormat, source: Document, is_own_output: bool) -> bool:
     """Whether an output takes more than its texts from the source, such as times, addresses or metadata."""
     is_monolingual = isinstance(format_, KeyedFormat) or format_.name == "android"
     return source.layout != "strings" or (is_monolingual and not is_own_output)
-
-
-def _writable(item: Item) -> Prose:
-    return item.marked or item.prose
 
 
 def _plain(blank: Blank) -> Prose:

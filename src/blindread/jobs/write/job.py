@@ -1,8 +1,7 @@
 """One pass of the `write` job."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Awaitable, Callable, Sequence
 from typing import ParamSpec
 
 from blindread.calls.request import Role
@@ -19,8 +18,8 @@ from blindread.jobs.write.drafter import Drafter, Drafts, Revision
 from blindread.jobs.write.entries import Entries
 from blindread.jobs.write.output import Output
 from blindread.jobs.write.running import RunningText
-from blindread.log import corrections, runs
-from blindread.log.corrections import Filed, holding
+from blindread.log import runs
+from blindread.log.corrections import holding
 from blindread.log.events import (
     CallFailed,
     DocumentShown,
@@ -33,7 +32,6 @@ from blindread.log.events import (
 from blindread.log.folds import notes
 from blindread.log.plans import Scope, SeatRef, Version, WritePlan
 from blindread.log.report import Note
-from blindread.project import corrections_file
 from blindread.sighted.write import Brief
 from blindread.text.digest import digest
 
@@ -49,21 +47,9 @@ async def write(run: Run, plan: WritePlan) -> list[Outcome]:
         return [outcome for each in sharing for outcome in await _write_one(run, plan, *each)]
 
     found = await together(map(in_turn, by_file.values()))
-    if run.desk.local and not run.dry:
-        _share(run.history.filed, plan.versions)
+    # The store may have corrections that this checkout lacks, and whoever gets the outputs will need them.
+    run.desk.share({each.source.document for each in plan.versions if each.out})
     return [outcome for outcomes in found for outcome in outcomes]
-
-
-def _share(filed: Sequence[Filed], versions: Iterable[Version]) -> None:
-    """The store may have corrections that this checkout lacks, and whoever gets the outputs will need them."""
-    roots = {each.source.document: each.source.project for each in versions if each.out}
-    by_root: dict[str, list[Filed]] = {}
-    for each in filed:
-        if root := roots.get(each.document):
-            by_root.setdefault(root, []).append(each)
-    for root, own in by_root.items():
-        with suppress(InputError):  # a project that cannot be written to has been reported
-            corrections_file.add(root, own)
 
 
 def binding_for(files: Files, version: Version, section_size: int) -> Binding:
@@ -87,21 +73,13 @@ async def _write_one(run: Run, plan: WritePlan, version: Version, scope: Scope) 
         binding = await asyncio.to_thread(binding_for, run.files, version, plan.section_size)
         output = Output(run.store, version, binding) if version.out and run.desk.local else None
         if output:
-            _inherit(run, output.inherited())
+            run.desk.take_in(output.inherited())
             await run.desk.add(list(output.hand_edits(scope, holding(run.history.corrections(), version.path))))
         writing = _Writing(run, plan, version, binding, output)
         return await writing.write(plan.writer) if plan.writer else writing.check()
     except InputError as error:
         run.record(CallFailed(path=version.path, error=str(error)))
         return [Outcome(made.id, "pending") for made in holding(run.history.corrections(), version.path)]
-
-
-def _inherit(run: Run, filed: Sequence[Filed]) -> None:
-    known = {each.identity for each in run.history.filed} if filed else set()
-    new = [each for each in filed if each.identity not in known]
-    run.history.filed += new
-    if not run.dry:
-        corrections.save(run.store, new)
 
 
 class _Writing:

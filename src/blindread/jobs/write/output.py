@@ -175,6 +175,7 @@ class Output:
             encoding=bound.encoding,
             source=relative(self._document, self._root),
             frame=self._binding.frame,
+            settings=self._binding.settings(),
             sections=tuple(bound.entries),
         )
         data, before = bound.data, self.present.data

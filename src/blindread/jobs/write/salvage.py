@@ -52,16 +52,23 @@ def timings(format_: ItemFormat, raw: str | None) -> dict[str, str]:
     return {str(number): _timing_hash(cue.timing.text) for number, cue in enumerate(cues, 1)}
 
 
+def settings(format_: ItemFormat, raw: str | None, file: File) -> dict[str, str]:
+    """A hash of each address, number or flag, by its key."""
+    return format_.setting_hashes(raw, file) if raw and isinstance(format_, KeyedFormat) else {}
+
+
 def _timing_hash(line: str) -> str:
     return digest(line.split(), size=8)
 
 
 def salvaged(format_: ItemFormat, new: File, old: str | None, manifest: Manifest | None) -> bytes:
-    """A file built from the source, with the old output's line ends, cue times, locale settings or PO remarks."""
+    """A file built from the source, with the old output's line ends, cue times, settings or PO remarks."""
     if old is None:
         return new.data
     is_po = format_.name == "po"
-    data = format_.with_settings_of(old, new) if isinstance(format_, KeyedFormat) else new.data
+    data = new.data
+    if isinstance(format_, KeyedFormat):
+        data = format_.with_settings_of(old, new, manifest.settings if manifest else None)
     if is_po or isinstance(format_, SubtitleFormat):
         decoded = decode_declared(new, header.charset(data) if is_po else None)
         if isinstance(format_, SubtitleFormat):

@@ -103,6 +103,8 @@ class Manifest(Record):
     """The source's path from the project's root."""
     frame: str = ""
     """A hash of what the source has besides its texts, where the output takes that over."""
+    settings: dict[str, str] = Field(default_factory=dict)
+    """By key, a hash of each address, number or flag that the source has."""
     sections: tuple[ManifestEntry, ...] = Field(min_length=1)
 
 
