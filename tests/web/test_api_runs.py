@@ -10,6 +10,9 @@ import pytest
 from PIL import Image
 
 import blindread
+from blindread import config
+from blindread.log.address import open_store
+from blindread.log.events import WRITES
 from blindread.log.store import Store
 from tests.fakes import COLOURS, asked, cast, framed, note, noting, put, reviewed, wait_until
 from tests.loopback import Reply
@@ -198,6 +201,27 @@ def test_a_key_makes_a_write_happen_once(site):
         reports = list(pool.map(lambda _: site.post(path, {"value": "A fact."}, headers=key), range(4)))
     assert [len(each["corrections"]) for each in reports] == [1] * 4
     assert site.http.post(path, json={"value": "Another."}, headers=key).json()["error"]["code"] == "conflict"
+
+
+def test_a_write_happens_once_though_the_server_died_before_it_recorded_the_key(site, server):
+    def forget_the_keys():
+        with open_store(config.load().store_address) as store:
+            store.erase(each.seq for each in store.read(WRITES))
+
+    def twice(path, body, key):
+        first = site.settled(site.post(path, body, headers={"Idempotency-Key": key})["run"])
+        forget_the_keys()
+        asked_so_far = len(server.received)
+        assert site.settled(site.post(path, body, headers={"Idempotency-Key": key})["run"]) == first
+        assert len(server.received) == asked_so_far
+        return first
+
+    run = twice("/runs", REVIEW | {"fresh": True}, "one")["run"]
+    assert twice("/runs", REVIEW | {"fresh": True}, "two")["run"] != run
+    assert len(twice(f"/runs/{run}/corrections", {"value": "A fact."}, "three")["corrections"]) == 1
+    assert len(twice(f"/runs/{run}/corrections", {"value": "A fact."}, "four")["corrections"]) == 2
+    for _ in range(2):
+        assert len(blindread.correct(run, "Maybe.", propose=True, idempotency_key="five").proposals) == 1
 
 
 def test_openapi_describes_the_api(site):

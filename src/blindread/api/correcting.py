@@ -1,12 +1,13 @@
 """A person's word on a run."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import NoReturn, Unpack
 
 from blindread.api.options import Options, blocking, driver_for
 from blindread.errors import InputError, UsageError
-from blindread.jobs.desk import Desk
+from blindread.jobs.desk import Desk, Proposal
 from blindread.jobs.driver import Driver
 from blindread.jobs.targets import Targets, pick
 from blindread.jobs.write.job import binding_for
@@ -17,6 +18,7 @@ from blindread.log.history import History
 from blindread.log.plans import Scope, WritePlan
 from blindread.log.proposals import Proposed
 from blindread.log.report import Report
+from blindread.text.digest import digest
 from blindread.text.given import check_unicode
 
 
@@ -51,9 +53,14 @@ async def acorrect(
     with driver_for(options, author=author) as driver:
         history = runs.load(driver.store, runs.resolve(driver.store, run))
         desk = driver.desk(history)
-        if propose:
+
+        def proposal() -> Proposal:
             targets = Targets(history, driver.files, _meant(history, run, path))
-            desk.hold(targets.propose(on or "fact", value or ""), why or "")
+            made = targets.accept(accept) if accept is not None else targets.propose(on or "fact", value or "")
+            return replace(made, id=digest(driver.key, made.target, made.value, size=8)) if driver.key else made
+
+        if propose:
+            desk.hold(proposal(), why or "")
             return _as_it_stands(driver, history)
         if withdraw is not None and (rejected := _proposed(history, withdraw)):
             desk.reject(rejected, why or "")
@@ -64,9 +71,7 @@ async def acorrect(
         elif approve is not None:
             await desk.approve(_proposed(history, approve) or _no_proposal(history, approve), why or "")
         else:
-            targets = Targets(history, driver.files, _meant(history, run, path))
-            proposal = targets.accept(accept) if accept is not None else targets.propose(on or "fact", value or "")
-            await desk.add([proposal], why or (f"The judge's fix for note {accept}." if accept else ""))
+            await desk.add([proposal()], why or (f"The judge's fix for note {accept}." if accept else ""))
         return await driver.drive(history.id) if wait else _as_it_stands(driver, history)
 
 

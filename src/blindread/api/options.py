@@ -43,6 +43,8 @@ class Options(TypedDict, total=False):
     progress: Progress | None
     on_start: Callable[[str], None] | None
     """Told the run's id as soon as the log shows it as running."""
+    idempotency_key: str | None
+    """A call that is repeated with the same key adds no second correction, and starts no second `fresh` run."""
     standalone: bool
     """The documents are no part of the project: leave out its files, glossary, persona, language and encoding."""
 
@@ -75,6 +77,7 @@ def driver_for(options: Options, **given: object) -> Iterator[Driver]:
             options.get("dry_run", False),
             options.get("on_start"),
             options.get("detach", False),
+            key=options.get("idempotency_key") or "",
         )
 
 

@@ -45,9 +45,11 @@ class Driver:
     detach: bool = False
     room: Room | None = None
     """Only a worker has one. It goes by the limits that a run was handed over with, and touches no project's files."""
+    key: str = ""
+    """The caller's idempotency key."""
 
     async def submit(self, plan: Plan, *, fresh: bool = False) -> Report:
-        started = runs.identify(self.store, plan, fresh=fresh)
+        started = runs.identify(self.store, plan, fresh=fresh, key=self.key)
         if self.detach:
             open_postgres(self.settings.store_address).close()  # refuses any other store, before a run is started
         if not self.dry:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from blindread.log.events import CorrectionProposed, ProposalRejected
 from blindread.log.plans import Scope
 from blindread.log.store import Store
+from blindread.text.digest import digest
 
 
 class Proposed(NamedTuple):
@@ -32,5 +33,6 @@ def load(store: Store, scopes: Sequence[Scope]) -> list[Proposed]:
 
 
 def save(store: Store, event: CorrectionProposed | ProposalRejected, scopes: Iterable[Scope]) -> None:
+    """Saving one again changes nothing."""
     for document in dict.fromkeys(each.input.document for each in scopes):
-        store.append(stream(document), event)
+        store.append(stream(document), event, f"proposal:{digest(event.model_dump(), document)}")

@@ -51,17 +51,23 @@ def stored_file(store: Store, hash_: str) -> bytes:
     return found.event.data
 
 
-def identify(store: Store, plan: Plan, *, fresh: bool) -> RunStarted:
-    """The run that carries out a plan: the last one with the very same plan, or else a new one."""
+def identify(store: Store, plan: Plan, *, fresh: bool, key: str = "") -> RunStarted:
+    """The run that carries out a plan: the last one with the very same plan, or else a new one.
+
+    A `fresh` run is new, unless the last one was started with the same idempotency key.
+    """
     # Without defaults, so that a field which a later release adds leaves the ids of today's runs alone.
     fingerprint = plan.job, plan.model_dump(mode="json", exclude_defaults=True)
     ids = (digest(fingerprint, number, size=12) for number in count())
     last = None
     while store.has(run_stream(unused := next(ids))):
         last = unused
-    if last and not fresh and (earlier := outline(store, last)).plan == plan:
-        return earlier.started.event
-    return RunStarted(run=unused, plan=plan, fresh=fresh)
+    started = RunStarted(run=unused, plan=plan, fresh=fresh, once=digest(key) if key else "")
+    if last and (key or not fresh):
+        earlier = outline(store, last).started.event
+        if earlier.plan == plan and (not fresh or earlier.once == started.once):
+            return earlier
+    return started
 
 
 def start(store: Store, started: RunStarted, files: Iterable[bytes]) -> None:

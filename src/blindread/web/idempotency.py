@@ -21,13 +21,14 @@ class Idempotency:
     ) -> None:
         self._request = request
         self._store = served.store
-        self._key = f"{caller.name}:{idempotency_key}" if caller.name and idempotency_key else idempotency_key
+        self.key = f"{caller.name}:{idempotency_key}" if caller.name and idempotency_key else idempotency_key
+        """The library gets it too, since the server may die after a write and before its record here."""
 
     async def __call__(self, write: Callable[[], Awaitable[str]]) -> str:
         """The id of the run that `write` acts on. A write that fails leaves its key free."""
-        if self._key is None:
+        if self.key is None:
             return await write()
-        key = f"idempotency:{self._key}"
+        key = f"idempotency:{self.key}"
         fingerprint = hashlib.sha256(self._request.url.path.encode() + await self._request.body()).hexdigest()
         async with self._store.lock(key):
             if earlier := await asyncio.to_thread(self._store.find, WriteServed, key):

@@ -69,7 +69,7 @@ async def start_run(body: Start, served: Served, once: Once) -> Response:
     job = await asyncio.to_thread(body.bind)
     if body.dry_run:
         return _json(await served.work.finish(partial(job, dry_run=True)))
-    return await _accepted(served, await once(partial(served.work.start, job)))
+    return await _accepted(served, await once(partial(served.work.start, partial(job, idempotency_key=once.key))))
 
 
 @router.get("/runs")
@@ -137,7 +137,7 @@ async def correct_run(run: RunId, body: NewCorrection, served: Served, caller: C
 
     async def write() -> str:
         correct = partial(blindread.acorrect, run, **body.model_dump(), author=caller.name, wait=False)
-        report = await served.work.finish(correct)
+        report = await served.work.finish(partial(correct, idempotency_key=once.key))
         rejected = body.withdraw and not any(each.id.startswith(body.withdraw) for each in report.corrections)
         return run if rejected else await served.work.resume(run)  # a rejected proposal changes nothing to read
 

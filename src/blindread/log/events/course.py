@@ -13,6 +13,8 @@ class RunStarted(Event):
     run: str
     plan: Plan
     fresh: bool = False
+    once: str = ""
+    """A hash of the idempotency key that it was started with."""
     """Whether replies from before this event are to be asked for again."""
 
 
