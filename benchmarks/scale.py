@@ -8,11 +8,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.scale_events import events
-from benchmarks.scale_team import streams, team, workers
+from benchmarks.scale_team import streams, takeover, team, workers
 from tests.faults.rig import rigged
 from tests.postgres import Postgres
 
-MEASURES = {each.__name__: each for each in (workers, events, streams, team)}
+MEASURES = {each.__name__: each for each in (workers, takeover, events, streams, team)}
 
 
 def main() -> int:

@@ -1,6 +1,8 @@
 """Workers and a server on one Postgres."""
 
 import asyncio
+import os
+import signal
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -20,6 +22,7 @@ WORKER_CONCURRENCY = 8
 SLOW_DOCUMENTS, SLOW_SECONDS, LEAST_SPEED_UP = 320, 5.0, 3.5
 TEAM_DOCUMENTS = 1000
 STREAMS, FOLLOWED_DOCUMENTS, MOST_P95_SECONDS = 100, 50, 0.2
+TAKEOVERS, MOST_TAKEOVER_SECONDS = 3, 30
 PATIENCE_SECONDS = 900
 
 
@@ -72,6 +75,32 @@ def team(rig: Rig) -> Iterator[Figure]:
         f"{time.monotonic() - start:.0f} s; killed after {moment} calls; {rig.tally['paid_again']} paid again"
     )
     yield Figure(f"{TEAM_DOCUMENTS} documents, one worker killed", measured, "the same report as SQLite", same)
+
+
+def takeover(rig: Rig) -> Iterator[Figure]:
+    rig.reference("review")
+    for name, fault in (("killed", signal.SIGKILL), ("paused", signal.SIGSTOP)):
+        seconds = [_seconds_to_take_over(rig, fault) for _ in range(TAKEOVERS)]
+        measured = f"{min(seconds):.1f} to {max(seconds):.1f} s in {TAKEOVERS} trials"
+        target = f"within {MOST_TAKEOVER_SECONDS} s"
+        yield Figure(f"taking over from a {name} worker", measured, target, max(seconds) < MOST_TAKEOVER_SECONDS)
+
+
+def _seconds_to_take_over(rig: Rig, fault: signal.Signals) -> float:
+    """From the fault, during a run's only call, until another worker sends that call again."""
+    _folder(rig, "postgres", 1, SLOW_SECONDS)
+    with forked(serve_as_worker, rig.store) as victim:
+        _review(rig, detach=True)
+        wait_until(lambda: rig.served)
+        with forked(serve_as_worker, rig.store):
+            time.sleep(rig.random.uniform(0, SLOW_SECONDS / 2))
+            os.kill(victim.pid, fault)
+            start, rig.delay = time.monotonic(), 0
+            wait_until(lambda: len(rig.served) > 1)
+            seconds = time.monotonic() - start
+            _wait(rig)
+    rig.audit(in_flight=1)
+    return seconds
 
 
 def streams(rig: Rig) -> Iterator[Figure]:
